@@ -1,0 +1,1 @@
+"""Human judgments: their files, their measures, and the studies that collect them."""

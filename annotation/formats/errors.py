@@ -1,0 +1,9 @@
+"""The one exception for problems that the user can fix."""
+
+
+class InputError(Exception):
+    """Bad input. The message is complete and is shown as it is, with no traceback."""
+
+
+def at_line(file: str, line: int, cause: str) -> InputError:
+    return InputError(f"{file}, line {line}: {cause}")

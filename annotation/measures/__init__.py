@@ -1,0 +1,1 @@
+"""Agreement, relatedness and change, computed from judgments."""

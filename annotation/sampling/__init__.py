@@ -1,0 +1,1 @@
+"""Which usages and pairs to ask about."""

@@ -1,0 +1,1 @@
+"""Models of meaning shift and their evaluation. Nothing here needs Django or Celery."""
