@@ -1,0 +1,111 @@
+"""Readers of sense-tagged text: SemCor's markup, the unified WSD XML, and a table with a token a row."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from html.parser import HTMLParser
+from itertools import groupby
+
+from annotation.formats.errors import at_line
+from modeling.corpus.lines import Line
+from modeling.corpus.passage import Passage, Reading, Token
+
+TABLE_COLUMNS = ("doc", "sent", "word", "lemma", "pos")
+# Penn Treebank tags by their start; the first match counts. Universal tags pass as they are.
+PENN_TAGS = {"NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
+# SemCor gives a name the lemma of its class.
+NAME_CLASSES = {"person", "group", "location"}
+NO_SPACE_BEFORE = re.compile(r"[.,;:!?%)\]]+|''|n't|'(s|re|ve|ll|d|m)?")
+NO_SPACE_AFTER = {"(", "[", "``", "$"}
+
+
+def is_token_table(head: Sequence[str]) -> bool:
+    return set(TABLE_COLUMNS) <= set(_column_names(next(filter(str.strip, head), "")))
+
+
+def is_sense_markup(head: Sequence[str]) -> bool:
+    text = "\n".join(head).lstrip()
+    return text.startswith("<") and bool(re.search(r"<(wf|instance)\s", text))
+
+
+def read_token_table(lines: Iterable[Line], file: str) -> Iterator[Passage]:
+    document = None
+    for (name, _), group in groupby(_table_rows(lines, file), key=lambda row: row[1][:2]):
+        rows = list(group)
+        yield _passage([Reading(*cells[2:]) for _, cells in rows], rows[0][0], name != document)
+        document = name
+
+
+def read_sense_markup(lines: Iterable[Line], file: str) -> Iterator[Passage]:
+    parser = _SenseMarkup()
+    for parser.line, text in lines:
+        parser.feed(text + "\n")
+        yield from parser.passages
+        parser.passages.clear()
+    if parser.readings:
+        raise at_line(file, parser.line, "the file ends inside a sentence.")
+
+
+def _column_names(header: str) -> list[str]:
+    return [name.strip().lower() for name in header.split("\t")]
+
+
+def _table_rows(lines: Iterable[Line], file: str) -> Iterator[tuple[int, list[str]]]:
+    rows = (line for line in lines if line.text.strip())
+    names = _column_names(next(rows).text)
+    columns = [names.index(name) for name in TABLE_COLUMNS]
+    for number, text in rows:
+        cells = text.split("\t")
+        if len(cells) <= max(columns):
+            raise at_line(file, number, f"the header has {len(names)} columns, and this row {len(cells)}.")
+        yield number, [cells[column].strip() for column in columns]
+
+
+def _passage(readings: Iterable[Reading], line: int, opens_document: bool) -> Passage:
+    """These files keep no spacing, so the text is spaced as English is."""
+    text = ""
+    tokens: list[Token] = []
+    for form, lemma, tag in readings:
+        tag = next((name for start, name in PENN_TAGS.items() if tag.startswith(start)), tag)
+        if tag == "PROPN" and lemma in NAME_CLASSES:
+            lemma = form
+        if tokens and not NO_SPACE_BEFORE.fullmatch(form) and tokens[-1].form not in NO_SPACE_AFTER:
+            text += " "
+        tokens.append(Token((len(text), len(text) + len(form)), form, lemma, tag))
+        text += form.replace("_", " ")
+    return Passage(text, line, opens_document=opens_document, tokens=tokens)
+
+
+class _SenseMarkup(HTMLParser):
+    """SemCor is SGML with unquoted attributes, which XML parsers refuse. This one has no entity bombs."""
+
+    TOKENS = ("wf", "instance", "punc")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.line = 0
+        self.passages: list[Passage] = []
+        self.readings: list[Reading] = []
+        self._attributes: dict[str, str | None] = {}
+        self._form = ""
+        self._first_line = 0
+        self._opens_document = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in self.TOKENS:
+            self._attributes, self._form = dict(attrs), ""
+        elif tag in ("s", "sentence"):
+            self._first_line = self.line
+        elif tag in ("context", "text"):
+            self._opens_document = True
+
+    def handle_data(self, data: str) -> None:
+        self._form += data
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in self.TOKENS:
+            form = " ".join(self._form.split())
+            lemma = self._attributes.get("lemma") or form.lower()
+            self.readings.append(Reading(form, lemma, self._attributes.get("pos") or ""))
+        elif tag in ("s", "sentence"):
+            self.passages.append(_passage(self.readings, self._first_line, self._opens_document))
+            self.readings, self._opens_document = [], False

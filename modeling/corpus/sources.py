@@ -1,0 +1,129 @@
+"""From the paths a user names to the files inside them, unpacked as they are read."""
+
+import bz2
+import gzip
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from annotation.formats.errors import InputError
+
+MAX_UNPACKED_BYTES = 4 * 2**30
+MAX_FILES = 200_000
+# Text packs to between a third and a twentieth. Small inputs are let off, however well they pack.
+MAX_PACKING_RATIO = 200
+SMALL_BYTES = 16 * 2**20
+
+UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+# zipfile raises RuntimeError for a password or an unknown compression method.
+UNPACK_ERRORS = (OSError, EOFError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+
+SYSTEM_FILE = re.compile(r"(^|/)(\.[^/]|__MACOSX/|~\$|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
+ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|copying|changelog|liesmich)(\.\w+)*|.*\.key\.txt")
+ARCHIVE = re.compile(r".*\.(zip|tar|tgz|7z|rar|zst)")
+NOT_TEXT = re.compile(
+    r".*\.(pdf|docx?|odt|rtf|epub|pages|xlsx?|ods|csv|pptx?|html?|css|js|jsonl?|ya?ml|bib|dtd|xsd"
+    r"|py|sh|ipynb|png|jpe?g|gif|tiff?|svg|mp[34]|wav|bin|npy|pkl)"
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    open_packed: Callable[[], IO[bytes]]
+
+    @property
+    def plain_name(self) -> str:
+        """The file's own name in lower case, without the ending of its compression."""
+        path = PurePosixPath(self.name.lower())
+        return path.stem if path.suffix in UNPACKERS else path.name
+
+    @property
+    def reason_to_skip(self) -> str:
+        if ABOUT_THE_DATA.fullmatch(self.plain_name):
+            return "describes the data"
+        if ARCHIVE.fullmatch(self.plain_name):
+            return "an archive that must be unpacked first"
+        if NOT_TEXT.fullmatch(self.plain_name):
+            return "not a corpus form; save it as plain text"
+        return ""
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with ExitStack() as stack:
+            stream = stack.enter_context(self.open_packed())
+            if unpack := UNPACKERS.get(PurePosixPath(self.name.lower()).suffix):
+                stream = stack.enter_context(unpack(stream))
+            yield stream
+
+
+def find_sources(paths: Sequence[Path], archives: ExitStack) -> tuple[list[Source], int]:
+    """Every file under the paths, in a fixed order, and their size on disk. Zips stay open on `archives`."""
+    sources = []
+    packed = 0
+    for path, name in _files(paths).items():
+        packed += path.stat().st_size
+        if name.lower().endswith(".zip"):
+            with _unpacking(name):
+                archive = archives.enter_context(zipfile.ZipFile(path))
+            sources += [
+                Source(f"{name}/{member.filename}", partial(archive.open, member))
+                for member in sorted(archive.infolist(), key=lambda member: member.filename)
+                if not member.is_dir() and not SYSTEM_FILE.search(member.filename.removeprefix("./"))
+            ]
+        else:
+            sources.append(Source(name, partial(_open_file, path)))
+        if len(sources) > MAX_FILES:
+            raise InputError(f"{name}: a corpus holds at most {MAX_FILES:,} files. Join them into fewer.")
+    return sources, packed
+
+
+def unpacked_sizes(sources: Sequence[Source], packed: int) -> list[int]:
+    """Unpack without keeping anything, so that a damaged or oversized file fails before the slow work."""
+    limit = min(MAX_UNPACKED_BYTES, max(SMALL_BYTES, packed * MAX_PACKING_RATIO))
+    sizes = []
+    total = 0
+    for source in sources:
+        before = total
+        with _unpacking(source.name), source.open() as stream:
+            while block := stream.read(2**20):
+                total += len(block)
+                if total > limit:
+                    raise InputError(
+                        f"{source.name}: too large. A corpus may unpack to {MAX_UNPACKED_BYTES >> 30} GB, "
+                        f"and to {MAX_PACKING_RATIO} times its packed size."
+                    )
+        sizes.append(total - before)
+    return sizes
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _files(paths: Sequence[Path]) -> dict[Path, str]:
+    """Each file once, however often it is named, with the name to show for it."""
+    files: dict[Path, str] = {}
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder.")
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            name = file.relative_to(path).as_posix() if path.is_dir() else file.name
+            if file.is_file() and not SYSTEM_FILE.search(name):
+                files.setdefault(file.resolve(), name)
+    return files
+
+
+@contextmanager
+def _unpacking(name: str) -> Iterator[None]:
+    try:
+        yield
+    except UNPACK_ERRORS as error:
+        raise InputError(f"{name}: cannot be unpacked ({error}).") from error

@@ -1,0 +1,1 @@
+"""Meaning shift between two corpora. Importing this loads neither gensim nor torch."""
