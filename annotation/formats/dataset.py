@@ -1,0 +1,77 @@
+"""Usages, pairs and judgments as plain values: what readers return and writers take."""
+
+from dataclasses import dataclass, field
+
+# Code points, end exclusive.
+Span = tuple[int, int]
+
+
+@dataclass(slots=True)
+class Usage:
+    identifier: str
+    context: str
+    spans: tuple[Span, ...]
+    grouping: str = ""
+    # Every other column of the file, such as `date`, kept to be written back.
+    columns: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def has_target(self) -> bool:
+        return any(self.context[start:end].strip() for start, end in self.spans)
+
+
+@dataclass(slots=True)
+class Pair:
+    first: str
+    second: str
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Judgment:
+    first: str
+    second: str
+    annotator: str
+    # 1 to 4; 0 for "cannot decide"; None where a file has a row but no rating.
+    value: int | None
+    comment: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Word:
+    lemma: str
+    usages: list[Usage] = field(default_factory=list)
+    # Every pair once, judged or not.
+    pairs: list[Pair] = field(default_factory=list)
+    judgments: list[Judgment] = field(default_factory=list)
+    # A usage's identifier to its sense; -1 is noise.
+    clusters: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class WordScores:
+    """A gold that has one number for each word and no judgments."""
+
+    scores: dict[str, float]
+    high_means_change: bool
+
+
+@dataclass(slots=True)
+class Dataset:
+    words: list[Word] = field(default_factory=list)
+    # Everyone listed or judging, in the order of first mention.
+    annotators: list[str] = field(default_factory=list)
+    word_scores: WordScores | None = None
+    # What the reader noticed and kept, for the researcher to check.
+    notes: list[str] = field(default_factory=list)
+
+
+def unordered(first: str, second: str) -> tuple[str, str]:
+    return (first, second) if first <= second else (second, first)
+
+
+def pieces(context: str, spans: tuple[Span, ...]) -> list[str]:
+    """Cut a context so that the pieces at odd positions are the target."""
+    cuts = [0, *(cut for span in spans for cut in span), len(context)]
+    return [context[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]

@@ -1,0 +1,141 @@
+"""Tables with a row for each word: a word-level gold, and corpus counts."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from annotation.formats.dataset import WordScores
+from annotation.formats.errors import InputError, at_line
+from annotation.formats.tables import TITLE_LINES, Row, column_key, defuse, quoted_rows, read_lines, restore
+from annotation.formats.tables import write_table
+from annotation.formats.text import clean_word
+
+SCORES_FILE = "scores.tsv"
+WORD_COLUMNS = {"lemma", "word", "target", "lexeme"}
+CHANGE_COLUMNS = ("score", "change", "change_graded", "graded")
+RELATEDNESS_COLUMNS = ("compare", "relatedness")
+NO_VALUE = {"", "nan", "na", "n/a"}
+NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
+COUNT = re.compile(r"(\d{1,15})(?:[.,]0{1,2})?|(\d{1,3}(?:[.,'\s]\d{3}){1,4})")
+
+
+@dataclass(frozen=True)
+class _WordTable:
+    file: str
+    # Without a header the word comes first, and the other columns have no names.
+    header: list[str]
+    word_at: int
+    rows: list[Row]
+
+    @property
+    def others(self) -> list[int]:
+        return [at for at in range(len(self.header)) if at != self.word_at]
+
+    def cells(self, columns: list[int]) -> Iterator[tuple[int, str, list[str]]]:
+        seen: dict[str, int] = {}
+        for line, cells in self.rows:
+            if len(cells) > len(self.header):
+                cause = f"the row has {len(cells)} cells, but the first has {len(self.header)}."
+                raise at_line(self.file, line, cause)
+            cells = cells + [""] * len(self.header)
+            word = restore(clean_word(cells[self.word_at]))
+            if not word:
+                raise at_line(self.file, line, "the word is empty.")
+            if seen.setdefault(word, line) != line:
+                raise at_line(self.file, line, f"the word '{word}' is already on line {seen[word]}.")
+            yield line, word, [cells[at] for at in columns]
+
+
+def read_word_scores(
+    data: bytes, file: str, column: str = "", high_means_change: bool | None = None
+) -> tuple[WordScores, list[str]]:
+    """The scores, and notes on how they were read. Unless told, a column's name gives the direction."""
+    table = _read(data, file)
+    wanted = [column_key(column)] if column else [*CHANGE_COLUMNS, *RELATEDNESS_COLUMNS]
+    named = [table.header.index(name) for name in wanted if name in table.header]
+    if not named and (column or len(table.others) > 1):
+        choice = ", ".join(table.header[at] for at in table.others if table.header[at])
+        raise InputError(
+            f"{file}: say which column holds the scores: {choice}."
+            if choice
+            else f"{file}: a file with no header must have just a word and a score on each line."
+        )
+    at = (named or table.others)[0]
+    if high_means_change is None:
+        high_means_change = table.header[at] not in RELATEDNESS_COLUMNS
+    scores, blank = {}, []
+    for line, word, (cell,) in table.cells([at]):
+        if cell.lower() in NO_VALUE:
+            blank.append(word)
+        elif NUMBER.fullmatch(cell) and math.isfinite(
+            score := float(cell.replace(",", ".").replace("−", "-"))
+        ):
+            scores[word] = score
+        else:
+            raise at_line(file, line, f"the score '{cell}' is not a number.")
+    if not scores:
+        raise InputError(f"{file}: no word has a score.")
+    source = f" in the column {table.header[at]}" if table.header[at] else ""
+    notes = [f"A {'high' if high_means_change else 'low'} score{source} is taken to mean much change."]
+    if blank:
+        notes.append(f"Words left out because they have no score: {', '.join(blank)}.")
+    return WordScores(scores, high_means_change), notes
+
+
+def write_word_scores(gold: WordScores) -> str:
+    header = ["lemma", "change" if gold.high_means_change else "relatedness"]
+    return write_table(header, ((defuse(word), score) for word, score in gold.scores.items()))
+
+
+def read_word_counts(data: bytes, file: str) -> dict[str, tuple[int, int]]:
+    """Each word's count in the first grouping's corpus and in the second's."""
+    table = _read(data, file)
+    named = [at for at in table.others if table.header[at].startswith(("freq", "count"))]
+    columns = named if len(named) == 2 else table.others
+    if len(columns) != 2:
+        raise InputError(f"{file}: expected a word and two counts, in columns such as lemma, count1, count2.")
+    if all(table.header[at][-1:] in ("1", "2") for at in columns):
+        columns.sort(key=lambda at: table.header[at][-1])
+    counts = {}
+    for line, word, cells in table.cells(columns):
+        numbers = []
+        for cell in cells:
+            if not (match := COUNT.fullmatch(cell)):
+                raise at_line(file, line, f"the count '{cell}' is not a whole number.")
+            numbers.append(int(match[1] or re.sub(r"\D", "", match[2])))
+        counts[word] = (numbers[0], numbers[1])
+    return counts
+
+
+def _read(data: bytes, file: str) -> _WordTable:
+    lines = read_lines(data, file)
+    filled = [line for line in lines if line.strip()]
+    # A title above the table may hold any punctuation, so the separator is the one that most lines have.
+    delimiter = next(
+        (each for each in "\t;, " if 2 * sum(each in line for line in filled) > len(filled)), "\t"
+    )
+    if delimiter == " ":
+        lines = [" ".join(line.split()) for line in lines]
+    rows = [(line, _trimmed(cells)) for line, cells in quoted_rows(lines, file, delimiter)]
+    rows = [row for row in rows if row[1]]
+    for position, (_, cells) in enumerate(rows[:TITLE_LINES]):
+        if len(cells) < 2:
+            continue
+        if NUMBER.fullmatch(cells[1]) or cells[1].lower() in NO_VALUE - {""}:
+            return _WordTable(file, [""] * len(cells), 0, rows[position:])
+        header = [column_key(cell) for cell in cells]
+        words = [at for at, name in enumerate(header) if name in WORD_COLUMNS]
+        if words:
+            return _WordTable(file, header, words[0], rows[position + 1 :])
+        if delimiter != " ":
+            cause = f"'{cells[1]}' is not a number, and the line is not a header with a column lemma or word."
+            raise at_line(file, rows[position][0], cause)
+    raise InputError(f"{file}: expected a word and a number on each line, separated by a tab.")
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

@@ -1,0 +1,167 @@
+"""How far annotators agree: ordinal alpha, pairwise Spearman, and each against the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from annotation.measures.estimate import RESAMPLES, Estimate
+from annotation.measures.ranks import spearman
+from annotation.measures.ratings import Judgments
+
+NO_OVERLAP = "no pair has ratings from two annotators"
+
+
+@dataclass(frozen=True)
+class PairAgreement:
+    first: str
+    second: str
+    # The pairs of usages that both rated from 1 to 4.
+    shared: int
+    spearman: Estimate
+
+
+@dataclass(frozen=True)
+class Agreement:
+    judgments: int
+    zero_share: Estimate
+    alpha: Estimate
+    spearman_mean: Estimate
+    spearman_weighted: Estimate
+    # Only those two who share a pair.
+    pairwise: list[PairAgreement]
+
+
+@dataclass(frozen=True)
+class AnnotatorAgreement:
+    name: str
+    judgments: int
+    zero_share: Estimate
+    shared: int
+    # Against the mean of the others' ratings of the same pairs.
+    spearman: Estimate
+
+
+@dataclass(frozen=True)
+class StudyAgreement:
+    overall: Agreement
+    words: dict[str, Agreement]
+    annotators: list[AnnotatorAgreement]
+
+
+def study_agreement(judgments: Judgments, lemmas: Sequence[str], names: Sequence[str]) -> StudyAgreement:
+    """`lemmas` and `names` are what the numbers in `judgments` stand for."""
+    ratings = _ratings(judgments)
+    words = zip(lemmas, judgments.by_word(len(lemmas)), ratings.by_word(len(lemmas)), strict=False)
+    return StudyAgreement(
+        _agreement(judgments, ratings, names),
+        {lemma: _agreement(given, rated, names) for lemma, given, rated in words},
+        _annotators(judgments, ratings, names),
+    )
+
+
+def _ratings(judgments: Judgments) -> Judgments:
+    """What counts for agreement: neither 0 nor a median of repeats that falls between two points."""
+    collapsed = judgments.collapsed()
+    return collapsed[(collapsed.value > 0) & (collapsed.value % 1 == 0)]
+
+
+def _agreement(judgments: Judgments, ratings: Judgments, names: Sequence[str]) -> Agreement:
+    _, unit = np.unique(ratings.pair, return_inverse=True)
+    level = ratings.value.astype(int) - 1
+    counts = np.bincount(unit * 4 + level, minlength=4 * (unit.max(initial=-1) + 1)).reshape(-1, 4)
+    pairwise = _pairwise(unit, ratings.annotator, level, names)
+    defined = [(each.spearman.value, each.shared) for each in pairwise if each.spearman.value is not None]
+    if defined:
+        values, weights = np.array(defined).T
+        mean, weighted = Estimate(float(values.mean())), Estimate(float(np.average(values, weights=weights)))
+    else:
+        mean = weighted = Estimate.undefined(
+            "no two annotators' shared ratings vary" if pairwise else NO_OVERLAP
+        )
+    return Agreement(
+        len(judgments), _zero_share(judgments.value), ordinal_alpha(counts), mean, weighted, pairwise
+    )
+
+
+def _zero_share(values: np.ndarray) -> Estimate:
+    return Estimate(float((values == 0).mean())) if len(values) else Estimate.undefined("no judgments yet")
+
+
+def ordinal_alpha(counts: np.ndarray) -> Estimate:
+    """Krippendorff's alpha from (units, levels) counts, with an interval from resampling the units."""
+    counts = counts[counts.sum(1) > 1]
+    if not len(counts):
+        return Estimate.undefined(NO_OVERLAP)
+    # Units with the same counts are interchangeable, so a resample is one multinomial draw over a few patterns.
+    keys = np.ravel_multi_index(tuple(counts.T), tuple(counts.max(0) + 1))
+    _, first, units = np.unique(keys, return_index=True, return_counts=True)
+    patterns = counts[first].astype(float)
+    value = _alpha(patterns, units[None])[0]
+    if np.isnan(value):
+        return Estimate.undefined("all shared ratings are the same")
+    if len(patterns) == 1:
+        return Estimate(float(value))
+    draws = np.random.default_rng(0).multinomial(len(counts), units / len(counts), RESAMPLES // 2)
+    return Estimate.bootstrapped(value, _alpha(patterns, draws))
+
+
+def _alpha(patterns: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Alpha for each row of `units`, which says how often each of the (patterns, levels) counts occurs.
+
+    The ordinal distance of two levels is the squared difference of their mid-ranks, so both
+    disagreements are sums of squares of mid-ranks.
+    """
+    totals = units @ patterns  # (samples, levels)
+    ranks = totals.cumsum(1) - totals / 2
+    raters, n = patterns.sum(1), totals.sum(1)
+    within = raters * (ranks**2 @ patterns.T) - (ranks @ patterns.T) ** 2  # (samples, patterns)
+    observed = (units * within / (raters - 1)).sum(1)
+    centred = ranks - n[:, None] / 2
+    expected = n * (totals * centred**2).sum(1) / (n - 1)
+    return 1 - np.divide(observed, expected, out=np.full(len(n), np.nan), where=expected > 0)
+
+
+def _pairwise(
+    unit: np.ndarray, annotator: np.ndarray, level: np.ndarray, names: Sequence[str]
+) -> list[PairAgreement]:
+    if not len(unit):
+        return []
+    present, column = np.unique(annotator, return_inverse=True)
+    one_hot = sparse.csr_array(
+        (np.ones(len(unit)), (unit, column * 4 + level)), (unit.max() + 1, 4 * len(present))
+    )
+    tables = (one_hot.T @ one_hot).toarray().reshape(len(present), 4, len(present), 4).transpose(0, 2, 1, 3)
+    first, second = np.nonzero(np.triu(tables.sum((2, 3)), 1))
+    tables = tables[first, second]  # (two annotators, one's level, the other's level)
+    shared = tables.sum((1, 2))
+    totals = [tables.sum(2), tables.sum(1)]
+    ranks = [each.cumsum(1) - each / 2 - shared[:, None] / 2 for each in totals]
+    covariance = np.einsum("kij,ki,kj->k", tables, *ranks)
+    spread = np.sqrt((totals[0] * ranks[0] ** 2).sum(1) * (totals[1] * ranks[1] ** 2).sum(1))
+    constant = Estimate.undefined("one of the two gave all their shared pairs the same rating")
+    columns = (present[first], present[second], shared, covariance, spread)
+    return [
+        PairAgreement(names[a], names[b], int(n), Estimate(above / below) if below else constant)
+        for a, b, n, above, below in zip(*(each.tolist() for each in columns), strict=True)
+    ]
+
+
+def _annotators(judgments: Judgments, ratings: Judgments, names: Sequence[str]) -> list[AnnotatorAgreement]:
+    _, unit, raters = np.unique(ratings.pair, return_inverse=True, return_counts=True)
+    others = raters[unit] - 1
+    mean_of_others = (np.bincount(unit, ratings.value)[unit] - ratings.value) / np.maximum(others, 1)
+    rows = []
+    for annotator in np.unique(judgments.annotator):
+        given = judgments.value[judgments.annotator == annotator]
+        shared = (ratings.annotator == annotator) & (others > 0)
+        value = spearman(ratings.value[shared], mean_of_others[shared]) if shared.any() else np.nan
+        reason = (
+            "their ratings, or the others', do not vary" if shared.any() else "nobody else rated their pairs"
+        )
+        estimate = Estimate.undefined(reason) if np.isnan(value) else Estimate(float(value))
+        rows.append(
+            AnnotatorAgreement(names[annotator], len(given), _zero_share(given), int(shared.sum()), estimate)
+        )
+    return rows

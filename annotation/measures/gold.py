@@ -1,0 +1,133 @@
+"""What a frozen dataset yields: its hash, its figures, and the measures that models are held against."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from annotation.formats.dataset import Dataset, Word, WordScores, unordered
+from annotation.formats.errors import InputError
+from annotation.measures.agreement import StudyAgreement, study_agreement
+from annotation.measures.change import Averaging, WordChange, groupings_of, word_changes
+from annotation.measures.estimate import Estimate
+from annotation.measures.ratings import tabulate
+
+MeasureName = Literal["default", "graded", "compare", "delta_later", "score"]
+MEASURE_TITLES = {
+    "graded": "graded change",
+    "compare": "COMPARE",
+    "delta_later": "absolute ΔLATER",
+    "score": "imported score",
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    # How the annotators' ratings of a pair become its weight.
+    averaging: Averaging = "median"
+
+
+@dataclass(frozen=True)
+class GoldMeasure:
+    name: str
+    groupings: tuple[str, str] | None
+    high_means_change: bool
+    values: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class GoldSummary:
+    lemmas: list[str]
+    groupings: list[str]
+    usages: int
+    pairs: int
+    judged_pairs: int
+    agreement: StudyAgreement
+    changes: list[WordChange]
+    word_scores: WordScores | None
+    notes: list[str]
+
+    def measure_names(self) -> list[str]:
+        if self.word_scores:
+            return ["score"]
+        clustered = any(row.graded.value is not None for row in self.changes)
+        return ["graded"] * clustered + ["compare", "delta_later"]
+
+    def two_groupings(self, chosen: tuple[str, str] | None = None) -> tuple[str, str]:
+        """The first two, unless others are chosen."""
+        if len(self.groupings) < 2:
+            raise InputError(
+                "Change scores need usages from two groupings; fill the grouping column of uses.csv."
+            )
+        if chosen is None:
+            return self.groupings[0], self.groupings[1]
+        if chosen[0] == chosen[1] or not set(chosen) <= set(self.groupings):
+            raise InputError(f"Choose two of the study's groupings: {', '.join(self.groupings)}.")
+        return unordered(*chosen)
+
+    def measure(self, name: str = "default", groupings: tuple[str, str] | None = None) -> GoldMeasure:
+        """The default is graded change if most words have it, else COMPARE. Measures are never mixed."""
+        if name not in ("default", *self.measure_names()):
+            raise InputError(f"This gold has no measure '{name}'. It has: {', '.join(self.measure_names())}.")
+        if self.word_scores:
+            scores = {lemma: Estimate(score) for lemma, score in self.word_scores.scores.items()}
+            return GoldMeasure("score", None, self.word_scores.high_means_change, scores)
+        groupings = self.two_groupings(groupings)
+        rows = [row for row in self.changes if row.groupings == groupings]
+        if name == "default":
+            name = (
+                "graded" if 2 * sum(row.graded.value is not None for row in rows) > len(rows) else "compare"
+            )
+        return GoldMeasure(name, groupings, name != "compare", {row.lemma: _value(row, name) for row in rows})
+
+
+def _value(row: WordChange, name: str) -> Estimate:
+    if name == "delta_later":
+        return row.delta_later if row.delta_later.value is None else Estimate(abs(row.delta_later.value))
+    return row.graded if name == "graded" else row.compare.mean
+
+
+def summarise(dataset: Dataset, rules: Rules) -> GoldSummary:
+    words = dataset.words
+    judgments, judged = tabulate(words, dataset.annotators)
+    lemmas = [word.lemma for word in words]
+    return GoldSummary(
+        lemmas=list(dataset.word_scores.scores) if dataset.word_scores else lemmas,
+        groupings=groupings_of(words),
+        usages=sum(len(word.usages) for word in words),
+        pairs=sum(len(word.pairs) for word in words),
+        judged_pairs=len(judged),
+        agreement=study_agreement(judgments, lemmas, dataset.annotators),
+        changes=word_changes(words, judgments, judged, rules.averaging),
+        word_scores=dataset.word_scores,
+        notes=dataset.notes,
+    )
+
+
+def content_hash(dataset: Dataset, rules: Rules) -> str:
+    """SHA-256 of what was judged and how, whatever the order of rows and columns.
+
+    Published papers cite this. A change to what is hashed must keep the hashes of existing data.
+    """
+    scores = dataset.word_scores
+    head = [asdict(rules), scores and [scores.high_means_change, sorted(scores.scores.items())]]
+    digest = hashlib.sha256(json.dumps(head, sort_keys=True).encode())
+    for word in sorted(dataset.words, key=lambda word: word.lemma):
+        digest.update(json.dumps(_content(word)).encode())
+    return digest.hexdigest()
+
+
+def _content(word: Word) -> list[object]:
+    def filled(columns: dict[str, str]) -> list[tuple[str, str]]:
+        return sorted(item for item in columns.items() if item[1]) if columns else []
+
+    return [
+        word.lemma,
+        sorted((u.identifier, u.context, u.spans, u.grouping, filled(u.columns)) for u in word.usages),
+        sorted((unordered(pair.first, pair.second), filled(pair.columns)) for pair in word.pairs),
+        sorted(
+            (j.first, j.second, j.annotator, str(j.value), j.comment, filled(j.columns))
+            for j in word.judgments
+        ),
+        sorted(word.clusters.items()),
+    ]

@@ -1,0 +1,79 @@
+"""Judgments as arrays, with each annotator's repeats collapsed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from annotation.formats.dataset import Word, unordered
+
+SCALE = {4: "Identical", 3: "Closely related", 2: "Distantly related", 1: "Unrelated", 0: "Cannot decide"}
+
+
+@dataclass(frozen=True)
+class Judgments:
+    """One entry for each judgment. A pair's number is unique across words."""
+
+    word: np.ndarray
+    pair: np.ndarray
+    annotator: np.ndarray
+    value: np.ndarray
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[tuple[int, int, int, int]]) -> "Judgments":
+        return cls(*np.fromiter(chain.from_iterable(rows), np.int64, 4 * len(rows)).reshape(-1, 4).T)
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    def __getitem__(self, which: np.ndarray) -> "Judgments":
+        return Judgments(self.word[which], self.pair[which], self.annotator[which], self.value[which])
+
+    def renumbered(self, words: Sequence[int], annotators: Sequence[int]) -> "Judgments":
+        """Replace each word's and annotator's number by its position in these lists."""
+
+        def positions(numbers: np.ndarray, listed: Sequence[int]) -> np.ndarray:
+            order = np.argsort(listed)
+            return order[np.searchsorted(listed, numbers, sorter=order)]
+
+        return Judgments(
+            positions(self.word, words), self.pair, positions(self.annotator, annotators), self.value
+        )
+
+    def by_word(self, words: int) -> list["Judgments"]:
+        order = np.argsort(self.word, kind="stable")
+        return [self[part] for part in np.split(order, np.searchsorted(self.word[order], range(1, words)))]
+
+    def collapsed(self) -> "Judgments":
+        """One entry for each annotator and pair: the median of their non-zero judgments, else 0."""
+        key = self.pair * (self.annotator.max(initial=0) + 1) + self.annotator
+        _, first, group = np.unique(key, return_index=True, return_inverse=True)
+        rated = self.value > 0
+        groups, medians = grouped_median(group[rated], self.value[rated])
+        value = np.zeros(len(first))
+        value[groups] = medians
+        return Judgments(self.word[first], self.pair[first], self.annotator[first], value)
+
+
+def grouped_median(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys, sorted, and the median of each one's values."""
+    order = np.lexsort((values, keys))
+    distinct, start, count = np.unique(keys[order], return_index=True, return_counts=True)
+    ordered = values[order]
+    return distinct, (ordered[start + (count - 1) // 2] + ordered[start + count // 2]) / 2
+
+
+def tabulate(words: Sequence[Word], annotators: Sequence[str]) -> tuple[Judgments, list[tuple[str, str]]]:
+    """The judgments that have a value, and the two identifiers behind each pair's number."""
+    annotator_at = {name: position for position, name in enumerate(annotators)}
+    pairs: list[tuple[str, str]] = []
+    rows = []
+    for position, word in enumerate(words):
+        numbers: dict[tuple[str, str], int] = {}
+        for row in word.judgments:
+            if row.value is not None:
+                pair = numbers.setdefault(unordered(row.first, row.second), len(pairs) + len(numbers))
+                rows.append((position, pair, annotator_at[row.annotator], row.value))
+        pairs.extend(numbers)
+    return Judgments.from_rows(rows), pairs

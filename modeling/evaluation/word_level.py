@@ -1,0 +1,86 @@
+"""A model's word scores held against one measure of a gold, beside the frequency baseline."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotation.measures.estimate import Estimate
+from annotation.measures.gold import GoldMeasure
+from annotation.measures.ranks import mid_ranks
+from modeling.evaluation.correlation import Correlation, correlate, partial_spearman
+from modeling.evaluation.predictions import Predictions
+
+
+@dataclass(frozen=True)
+class ScoredWord:
+    lemma: str
+    score: float
+    # As the gold has it, not reversed.
+    gold: float
+    # Among the scored words; 1 is the most change.
+    model_rank: float
+    gold_rank: float
+    log_frequency_ratio: float | None
+
+    @property
+    def rank_error(self) -> float:
+        return abs(self.model_rank - self.gold_rank)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Every correlation is oriented so that positive means agreement with the gold."""
+
+    model: Correlation
+    frequency: Correlation
+    model_without_frequency: Estimate
+    # The words that have a gold value, and the share of them that the model scored.
+    gold_words: int
+    coverage: Estimate
+    words: list[ScoredWord]
+    # Lemma to reason.
+    unscored: dict[str, str]
+    without_gold: dict[str, str]
+
+
+def evaluate(
+    predictions: Predictions, gold: GoldMeasure, counts: Mapping[str, tuple[int, int]]
+) -> Evaluation:
+    values = {lemma: each.value for lemma, each in gold.values.items() if each.value is not None}
+    lemmas = [lemma for lemma in values if math.isfinite(predictions.scores.get(lemma, math.nan))]
+    scores = np.array([predictions.scores[lemma] for lemma in lemmas])
+    change = np.array([values[lemma] for lemma in lemmas]) * (1 if gold.high_means_change else -1)
+    ratios = [_log_ratio(*counts[lemma]) if lemma in counts else None for lemma in lemmas]
+    counted = np.array([ratio is not None for ratio in ratios], dtype=bool)
+    frequency = np.array([ratio for ratio in ratios if ratio is not None])
+    if counts:
+        baseline = correlate(frequency, change[counted])
+        partial = partial_spearman(scores[counted], change[counted], frequency)
+    else:
+        baseline = Correlation.undefined(0, "it needs the words' counts in the two corpora")
+        partial = baseline.spearman
+    ranks = zip(mid_ranks(-scores).tolist(), mid_ranks(-change).tolist(), strict=True)
+    words = [
+        ScoredWord(lemma, predictions.scores[lemma], values[lemma], *rank, ratio)
+        for lemma, rank, ratio in zip(lemmas, ranks, ratios, strict=True)
+    ]
+    missing = sorted(values.keys() - set(lemmas))
+    return Evaluation(
+        model=correlate(scores, change),
+        frequency=baseline,
+        model_without_frequency=partial,
+        gold_words=len(values),
+        coverage=Estimate(len(lemmas) / len(values))
+        if values
+        else Estimate.undefined("no word has a gold value"),
+        words=sorted(words, key=lambda word: (word.gold_rank, word.lemma)),
+        unscored={lemma: predictions.unscored.get(lemma, "the run has no score for it") for lemma in missing},
+        without_gold={lemma: each.reason for lemma, each in gold.values.items() if each.value is None},
+    )
+
+
+def _log_ratio(first: int, second: int) -> float | None:
+    """The corpora's sizes would shift every word alike, so they change no correlation."""
+    return math.log(first / second) if first and second else None
