@@ -86,12 +86,25 @@ class Corpus:
                 found.append(self._occurrence(count.lemma, position, neighbours))
         return found
 
+    def examples(self, lemmas: Sequence[str]) -> list[Occurrence]:
+        """One for each of these exact lemmas, in one pass: its first in running text, or else its first."""
+        size = len(self._lemmas)
+        aside = ~self._in_running_text()
+        first = np.full(self.summary.lemmas, 2 * size)
+        for start in range(0, size, WORDS_PER_SCAN):
+            positions = np.arange(start, min(start + WORDS_PER_SCAN, size))
+            np.minimum.at(first, self._lemmas[positions], positions + size * aside[positions])
+        number = {lemma: number for number, lemma in enumerate(self.vocabulary.lemmas())}
+        return [self._occurrence(lemma, int(first[number[lemma]] % size), 0) for lemma in lemmas]
+
     def training_text(self) -> TrainingText:
         """The running text, without function words where there are tags."""
-        lengths = np.diff(self._sentences["word"])
-        keep = np.repeat(self._sentences["status"][:-1] == Status.TEXT, lengths)
-        keep &= self._words["tag"] != layout.FUNCTION_WORD
-        return TrainingText(self.vocabulary.lemmas(), self._lemmas, lengths).keep_words(keep)
+        everything = TrainingText(self.vocabulary.lemmas(), self._lemmas, np.diff(self._sentences["word"]))
+        return everything.keep_words(self._in_running_text() & (self._words["tag"] != layout.FUNCTION_WORD))
+
+    def _in_running_text(self) -> np.ndarray:
+        """(words,)"""
+        return np.repeat(self._sentences["status"][:-1] == Status.TEXT, np.diff(self._sentences["word"]))
 
     def _entry(self, word: str, exact: bool) -> tuple[int, WordCount] | None:
         lemma = word if exact else find_lemma(word, [self])
@@ -147,8 +160,8 @@ class Corpus:
 def find_lemma(word: str, corpora: Sequence[Corpus]) -> str | None:
     """The one lemma that a typed word stands for in these corpora, if there is one.
 
-    In order: the word itself; the word without an ending such as `_nn`; the only lemma that differs from it
-    in letter case or such an ending; the lemma of an inflected form. To compare corpora, look the word
+    In order: the word itself; the word without an ending such as `_nn`; the lemma that this form mostly has;
+    the only lemma that differs from it in letter case or such an ending. To compare corpora, look the word
     up in both at once and then use `exact=True`, or `Essen` in one could be set against `essen` in the other.
     """
     word = clean_word(word)
@@ -160,8 +173,11 @@ def find_lemma(word: str, corpora: Sequence[Corpus]) -> str | None:
     if bare != word:
         # `plane_nn` may stand for `Plane`, but never for `plane_vb`.
         spellings = {lemma for lemma in spellings if lemma.casefold() in (word.casefold(), bare.casefold())}
-    options = spellings or {lemma for corpus in corpora if (lemma := corpus.vocabulary.lemma_of(bare))}
-    return options.pop() if len(options) == 1 else None
+    if len(spellings) > 1:
+        return None
+    # The form comes first: where the text mostly reads `aids` as `aid`, it does not stand for `AIDS`.
+    by_form = {lemma for corpus in corpora if (lemma := corpus.vocabulary.lemma_of(bare))}
+    return by_form.pop() if len(by_form) == 1 else next(iter(spellings), None)
 
 
 def _table(path: Path, row: np.dtype) -> np.ndarray:

@@ -1,7 +1,6 @@
 """What a shift model found."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -64,7 +63,7 @@ class ShiftResult:
     warnings: tuple[str, ...]
 
     def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self), ensure_ascii=False), encoding="utf-8")
+        path.write_bytes(TypeAdapter(ShiftResult).dump_json(self))
 
     @classmethod
     def load(cls, path: Path) -> "ShiftResult":

@@ -1,0 +1,1 @@
+"""Term extraction by contrast with a general corpus, corrected for meaning shift."""

@@ -1,0 +1,137 @@
+"""From a general and a domain corpus to a ranked list of term candidates."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from annotation.formats.errors import InputError
+from annotation.formats.term_table import Term
+from modeling.corpus import Corpus, WordCount, find_lemma
+from modeling.corpus.comparability import comparison_warnings
+from modeling.terms.correction import Correction
+from modeling.terms.termhood import keyness, weirdness
+
+# Taggers take many unknown nouns for names, so those stay in. "" is any word of a corpus with no tags.
+CANDIDATE_TAGS = {"NOUN", "PROPN", "VERB", "ADJ", ""}
+THIN_DOMAIN = 20_000
+THIN_GENERAL = 1_000_000
+# The share of the candidates with a shift score below which the correction is said to be sparse.
+SPARSE_CORRECTION = 0.25
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermSettings:
+    # A candidate occurs this often in the domain corpus, outside repeated sentences.
+    min_frequency: int = 3
+
+    def __post_init__(self) -> None:
+        if self.min_frequency < 1:
+            raise InputError(f"min_frequency must be at least 1, not {self.min_frequency}.")
+
+
+@dataclass(frozen=True)
+class TermResult:
+    # By falling WEIRD_MOD.
+    terms: tuple[Term, ...]
+    # The correction's source and its map to stability.
+    source: str
+    formula: str
+    domain_words: int
+    general_words: int
+    warnings: tuple[str, ...]
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(TypeAdapter(TermResult).dump_json(self))
+
+    @classmethod
+    def load(cls, path: Path) -> "TermResult":
+        return TypeAdapter(cls).validate_json(path.read_bytes())
+
+
+def extract_terms(
+    general: Corpus, domain: Corpus, correction: Correction, settings: TermSettings
+) -> TermResult:
+    warnings = [*comparison_warnings(general, domain), *correction.warnings]
+    candidates = [
+        word for word in domain.vocabulary.counts(settings.min_frequency) if _is_candidate(word, settings)
+    ]
+    if not candidates:
+        raise InputError(
+            f"No word occurs {settings.min_frequency} times in the domain corpus. Add more text."
+        )
+    lemmas = [word.lemma for word in candidates]
+    general_totals = {word.lemma: word.total for word in general.vocabulary.counts()}
+    stability = _by_lemma(correction.stability, general, domain)
+    passes = correction.passes or {}
+
+    in_domain = np.array([word.total for word in candidates])
+    in_general = np.array([general_totals.get(lemma, 0) for lemma in lemmas])
+    factors = np.array([stability.get(lemma, 1.0) for lemma in lemmas])
+    controlled = np.where([passes.get(lemma, False) for lemma in lemmas], factors, 1.0)
+    sizes = domain.summary.words, general.summary.words
+    weird, key = (
+        np.column_stack(
+            [measure(in_domain, in_general * factor, *sizes) for factor in (1, factors, controlled)]
+        )
+        for measure in (weirdness, keyness)
+    )
+    examples = domain.examples(lemmas)
+    terms = [
+        Term(
+            term=word.lemma,
+            weird=weirds[0],
+            weird_mod=weirds[1],
+            weird_mod_controlled=weirds[2] if passes else None,
+            keyness=keys[0],
+            keyness_mod=keys[1],
+            keyness_mod_controlled=keys[2] if passes else None,
+            domain_count=word.total,
+            general_count=general_totals.get(word.lemma, 0),
+            stability=stability.get(word.lemma),
+            passes_control=passes.get(word.lemma),
+            pos=word.tag,
+            example=example.context,
+        )
+        for word, weirds, keys, example in zip(
+            candidates, weird.tolist(), key.tolist(), examples, strict=True
+        )
+    ]
+    terms.sort(key=lambda term: (-term.weird_mod, term.term))
+    warnings += _warnings(terms, *sizes)
+    return TermResult(
+        tuple(terms), correction.source, correction.formula, *sizes, tuple(dict.fromkeys(warnings))
+    )
+
+
+def _is_candidate(word: WordCount, settings: TermSettings) -> bool:
+    spelled_like_a_word = len(word.lemma) > 1 and word.lemma[0].isalpha()
+    return spelled_like_a_word and word.usable >= settings.min_frequency and word.tag in CANDIDATE_TAGS
+
+
+def _by_lemma(stability: Mapping[str, float], *corpora: Corpus) -> dict[str, float]:
+    """A gold's `record_nn` and `record_vb` are one lemma here, which gets their mean."""
+    values = defaultdict(list)
+    for word, value in stability.items():
+        if lemma := find_lemma(word, corpora):
+            values[lemma].append(value)
+    return {lemma: fmean(found) for lemma, found in values.items()}
+
+
+def _warnings(terms: Sequence[Term], domain_size: int, general_size: int) -> Iterator[str]:
+    if domain_size < THIN_DOMAIN:
+        yield f"The domain corpus has only {domain_size:,} words: too few to stand for a field."
+    if general_size < domain_size:
+        yield "The general corpus is smaller than the domain corpus. Check that they are the right way round."
+    elif general_size < THIN_GENERAL:
+        yield f"The general corpus has only {general_size:,} words, so words it lacks look like terms."
+    corrected = sum(term.stability is not None for term in terms)
+    if corrected < SPARSE_CORRECTION * len(terms):
+        yield (
+            f"Only {corrected:,} of the {len(terms):,} candidates have a shift score. "
+            "For the others, WEIRD_MOD equals WEIRD."
+        )
