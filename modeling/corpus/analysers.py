@@ -1,7 +1,8 @@
 """From passages to sentences of lemmas. Each analyser imports its library only when it is made."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import version
 from typing import Protocol
@@ -12,10 +13,11 @@ from annotation.formats.errors import InputError
 from annotation.formats.text import clean_word
 from modeling.corpus.analysis import Analysis
 from modeling.corpus.passage import Passage, Reading, Sentence, Token, is_word, tagged_sentence
+from modeling.corpus.vocabulary import WordCount
 
-# Text with no sentence marks is cut between words into pieces that a page can show.
-LONGEST_PIECE = 2000
-PIECE = re.compile(rf"\S.{{0,{LONGEST_PIECE - 1}}}(?!\S)|\S{{{LONGEST_PIECE}}}", re.DOTALL)
+# Longer text is cut into pieces that a page can show and a parser can hold: after a sentence mark in the
+# second half of a piece, or else between words.
+PIECE = re.compile(r"\S.{0,1999}\Z|\S.{999,1998}[.!?](?!\S)|\S.{0,1999}(?!\S)|\S{2000}", re.DOTALL)
 # Addresses and tags are matched first so that their parts are not taken for words.
 NOT_PROSE = r"https?://\S+|www\.\S+|</?[a-z]+/?>"
 WORD = regex.compile(
@@ -35,6 +37,9 @@ class TextAnalyser(Protocol):
 
     def __call__(self, passages: Iterable[Passage]) -> Analysed: ...
 
+    def doubts(self, frequent: Sequence[WordCount]) -> Iterator[str]:
+        """Signs, in a corpus's most frequent lemmas, that this was the wrong analyser for it."""
+
 
 def load_analyser(analysis: Analysis) -> TextAnalyser:
     if analysis.analyser == "own":
@@ -42,10 +47,6 @@ def load_analyser(analysis: Analysis) -> TextAnalyser:
     if analysis.analyser == "spacy":
         return Spacy(analysis.pipeline, analysis.base_language)
     return Simplemma(analysis.base_language)
-
-
-def pieces(text: str) -> list[str]:
-    return [text] if len(text) <= LONGEST_PIECE else PIECE.findall(text)
 
 
 class _ByForm:
@@ -80,9 +81,17 @@ class OwnLemmas(_ByForm):
     def __call__(self, passages: Iterable[Passage]) -> Analysed:
         for passage in passages:
             if passage.tokens is None:
-                yield passage, [self._sentence(piece) for piece in pieces(passage.text)]
+                yield passage, [self._sentence(piece) for piece in PIECE.findall(passage.text)]
             else:
                 yield passage, [tagged_sentence(passage.text, passage.tokens, self._language)]
+
+    def doubts(self, frequent: Sequence[WordCount]) -> Iterator[str]:
+        punctuated = [word for word in frequent if word.lemma[-1] in ",.;:"]
+        if _share(punctuated, frequent) > 0.01:
+            yield f"Lemmas such as '{punctuated[0].lemma}' end in punctuation. This may be raw text."
+        tags = {word.tag for word in frequent}
+        if "OTHER" in tags and "VERB" not in tags:
+            yield "No verbs were found. Tags must be those of Universal Dependencies or the Penn Treebank."
 
     def _reading(self, form: str) -> Reading | None:
         lemma = clean_word(form)
@@ -106,13 +115,19 @@ class Simplemma(_ByForm):
         self._language = language
         self._lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
         self._split = simplemma.split_sentences
+        self._is_known = simplemma.is_known
 
     def __call__(self, passages: Iterable[Passage]) -> Analysed:
         for passage in passages:
             parts = LONE_FULL_STOP.split(passage.text) if " . " in passage.text else [passage.text]
             if passage.tokens is None:
                 parts = [sentence for part in parts for sentence in self._split(part, self._language)]
-            yield passage, [self._sentence(piece) for part in parts for piece in pieces(part)]
+            yield passage, [self._sentence(piece) for part in parts for piece in PIECE.findall(part)]
+
+    def doubts(self, frequent: Sequence[WordCount]) -> Iterator[str]:
+        known = [word for word in frequent if self._is_known(word.lemma, self._language)]
+        if _share(known, frequent) < 0.6:
+            yield f"Many frequent words are unknown in '{self._language}'. Check the language and encoding."
 
     def _reading(self, form: str) -> Reading | None:
         if not is_word(form) or re.match(NOT_PROSE, form):
@@ -144,7 +159,14 @@ class Spacy:
 
     def __call__(self, passages: Iterable[Passage]) -> Analysed:
         # spaCy makes a token of a line feed, which misleads its parser. A space keeps the offsets.
-        texts = ((passage.text.replace("\n", " "), passage) for passage in passages)
+        texts = (
+            (
+                piece.replace("\n", " "),
+                replace(passage, text=piece, opens_document=passage.opens_document and not at),
+            )
+            for passage in passages
+            for at, piece in enumerate(PIECE.findall(passage.text))
+        )
         for document, passage in self._nlp.pipe(texts, as_tuples=True, batch_size=32):
             sentences = []
             for span in document.sents:
@@ -162,3 +184,11 @@ class Spacy:
                 text = passage.text[span.start_char : span.end_char]
                 sentences.append(tagged_sentence(text, tokens, self._language))
             yield passage, sentences
+
+    def doubts(self, frequent: Sequence[WordCount]) -> Iterator[str]:
+        if not any(word.tag for word in frequent):
+            yield "This spaCy pipeline gives no parts of speech, so function words stay in."
+
+
+def _share(some: Iterable[WordCount], words: Iterable[WordCount]) -> float:
+    return sum(word.total for word in some) / sum(word.total for word in words)

@@ -14,10 +14,12 @@ from modeling.corpus.layout import Status
 from modeling.corpus.lines import head_lines, read_head, read_lines
 from modeling.corpus.sources import Source, find_sources, unpacked_sizes
 from modeling.corpus.summary import CorpusSummary, FileNote
+from modeling.corpus.vocabulary import Vocabulary
 from modeling.corpus.writer import CorpusWriter
 from modeling.progress import Progress, part, silent
 
 WORDS_PER_REPORT = 50_000
+LEMMAS_TO_CHECK = 2000
 
 
 def analyse(
@@ -58,6 +60,7 @@ def _analyse(
         raise InputError(f"No words were found in {', '.join(path.name for path in paths[:5])}.{notes}")
     progress(0.95, "Writing the vocabulary")
     writer.finish()
+    frequent = Vocabulary(out / layout.VOCABULARY).most_frequent(LEMMAS_TO_CHECK)
     return CorpusSummary(
         analysis=analysis,
         analyser_version=analyser.version,
@@ -72,7 +75,7 @@ def _analyse(
         repeats=writer.statuses[Status.REPEAT],
         files=tuple(files),
         skipped=tuple(skipped),
-        warnings=tuple(_warnings(writer)),
+        warnings=(*analyser.doubts(frequent), *_warnings(writer)),
     )
 
 

@@ -55,7 +55,7 @@ def _table_rows(lines: Iterable[Line], file: str) -> Iterator[tuple[int, list[st
     columns = [names.index(name) for name in TABLE_COLUMNS]
     for number, text in rows:
         cells = text.split("\t")
-        if len(cells) <= max(columns):
+        if len(cells) <= max(columns) or "".join(cells[len(names) :]).strip():
             raise at_line(file, number, f"the header has {len(names)} columns, and this row {len(cells)}.")
         yield number, [cells[column].strip() for column in columns]
 

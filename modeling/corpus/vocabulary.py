@@ -81,6 +81,10 @@ class Vocabulary:
         query = f"SELECT {COUNT_COLUMNS} FROM lemmas WHERE total >= ? ORDER BY number"
         return [WordCount(*row) for row in self._rows(query, at_least)]
 
+    def most_frequent(self, limit: int) -> list[WordCount]:
+        query = f"SELECT {COUNT_COLUMNS} FROM lemmas ORDER BY total DESC, number LIMIT ?"
+        return [WordCount(*row) for row in self._rows(query, limit)]
+
     def _rows(self, query: str, *values: str | int) -> list[Any]:
         # A connection for each query, so that threads can share a corpus and nothing needs closing.
         with closing(sqlite3.connect(self._uri, uri=True)) as database:

@@ -47,7 +47,7 @@ class CorpusWriter:
         self._keep_all = keep_all
         names = (layout.TEXT, layout.SENTENCES, layout.LEMMAS, layout.WORDS, layout.PARTICLES)
         self._files = {name: resources.enter_context((folder / name).open("wb")) for name in names}
-        self._hash = hashlib.sha256()
+        self._hashes = {name: hashlib.sha256() for name in (*names, layout.VOCABULARY)}
         self._bytes = 0
         self._document = 0
         self._file = -1
@@ -64,7 +64,7 @@ class CorpusWriter:
 
     @property
     def content_hash(self) -> str:
-        return self._hash.hexdigest()
+        return hashlib.sha256(b"".join(part.digest() for part in self._hashes.values())).hexdigest()
 
     def add(self, file: int, passage: Passage, sentences: list[Sentence]) -> None:
         self._document += passage.opens_document or file != self._file
@@ -87,7 +87,7 @@ class CorpusWriter:
     def finish(self) -> None:
         self._rows.append((self._bytes, self.words, self._document + 1, 0, 0, Status.FRAGMENT))
         self._flush()
-        self._hash.update("\n".join(self._numbers.lemmas).encode())
+        self._hashes[layout.VOCABULARY].update("\n".join(self._numbers.lemmas).encode())
         totals = self._counts.sum(axis=1)
         readings = list(self._numbers)
         forms = (
@@ -134,7 +134,7 @@ class CorpusWriter:
 
     def _write(self, name: str, data: bytes) -> None:
         self._files[name].write(data)
-        self._hash.update(data)
+        self._hashes[name].update(data)
 
     def _word_counts(self, totals: np.ndarray) -> Iterator[WordCount]:
         lemma_of, tag_of = np.array(self._numbers.lemma_of, int), np.array(self._numbers.tag_of, int)

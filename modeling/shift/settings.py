@@ -36,8 +36,9 @@ class SgnsSettings(ShiftSettings):
     # How many seeds to train with, counting up from `seed`.
     seeds: int = 3
     dimensions: int = 100
-    window: int = 5
-    negatives: int = 5
+    window: int = 10
+    negatives: int = 2
+    learning_rate: float = 0.05
     subsampling: float = 0.001
     # 0 chooses for each corpus by its size.
     epochs: int = 0
@@ -46,11 +47,13 @@ class SgnsSettings(ShiftSettings):
         super().__post_init__()
         self._require(1, "seeds", "dimensions", "window", "negatives")
         self._require(0, "subsampling", "epochs")
+        if not 0 < self.learning_rate <= 0.2:
+            raise InputError(f"learning_rate must be above 0 and at most 0.2, not {self.learning_rate}.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class PpmiSettings(ShiftSettings):
-    window: int = 5
+    window: int = 2
     # The power to which context counts are raised; below 1 it tempers PMI's liking for rare contexts.
     smoothing: float = 0.75
 

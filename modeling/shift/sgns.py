@@ -41,6 +41,7 @@ class Sgns:
             "epochs": settings.epochs
             or min(max(math.ceil(WORDS_TO_SEE / words), FEWEST_EPOCHS), MOST_EPOCHS),
             "seed": seed,
+            "alpha": settings.learning_rate,
         }
 
     def recipe(self, text: TrainingText, seed: int) -> str:
