@@ -19,16 +19,18 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print a list of case, ours, baseline and ratio")
     arguments = parser.parse_args()
     cases = []
+    out = sys.stderr if arguments.json else sys.stdout
     try:
         # A benchmark may print details. They go to standard error, so that the result can be piped.
         with redirect_stdout(sys.stderr):
             for case in importlib.import_module(f"benchmarks.{arguments.name}").run():
                 cases.append(case)
-                print(case, file=sys.stderr if arguments.json else sys.__stdout__, flush=True)
+                print(case, file=out, flush=True)
     except InputError as error:
         sys.exit(str(error))
     if arguments.json:
         print(json.dumps([case.as_json() for case in cases], indent=1))
 
 
-main()
+if __name__ == "__main__":
+    main()

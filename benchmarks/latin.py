@@ -1,4 +1,4 @@
-"""Spearman with SemEval-2020's graded change for Latin, by default settings, against frequency alone."""
+"""Spearman with SemEval-2020's graded change for Latin, against frequency alone."""
 
 from collections.abc import Iterator
 
@@ -11,10 +11,18 @@ from benchmarks.harness.corpora import SPACES, corpus, data
 from modeling.shift.measure import measure_shift
 from modeling.shift.settings import PpmiSettings, SgnsSettings
 
+MODELS = {
+    "SGNS": SgnsSettings(),
+    "SGNS as published for SURel": SgnsSettings(
+        dimensions=300, window=2, negatives=1, learning_rate=0.025, epochs=5
+    ),
+    "PPMI": PpmiSettings(),
+}
+
 
 def run() -> Iterator[Case]:
     gold = read_word_scores(data("gold/latin/graded.txt").read_bytes(), "graded.txt")[0].scores
-    for settings in (SgnsSettings(), PpmiSettings()):
+    for name, settings in MODELS.items():
         result = measure_shift(corpus("latin1"), corpus("latin2"), settings, list(gold), cache=SPACES)
         words = [word for word in result.words if word.word in gold]
         truth = [gold[word.word] for word in words]
@@ -23,9 +31,7 @@ def run() -> Iterator[Case]:
             truth, np.abs(np.log(rates * result.source_words / result.target_words))
         ).statistic
         by_seed = [spearmanr(truth, seed).statistic for seed in np.transpose([w.seed_scores for w in words])]
-        print(f"{result.model}: {len(words)} of {len(gold)} words; by seed {np.round(by_seed, 3)}")
-        yield Case(
-            f"{result.model}, the mean score", spearmanr(truth, [w.score for w in words]).statistic, frequency
-        )
+        print(f"{name}: {len(words)} of {len(gold)} words; by seed {np.round(by_seed, 3)}")
+        yield Case(f"{name}, the mean score", spearmanr(truth, [w.score for w in words]).statistic, frequency)
         if len(by_seed) > 1:
-            yield Case(f"{result.model}, the mean of the seeds' correlations", np.mean(by_seed), frequency)
+            yield Case(f"{name}, the mean of the seeds' correlations", np.mean(by_seed), frequency)

@@ -1,4 +1,4 @@
-"""Planted shifts and the shuffle control, on random halves of 4M words of English Wikipedia.
+"""Planted shifts and the shuffle control, on random halves of 3M words of English Wikipedia.
 
 The default settings were chosen on German text, so this is held-out data.
 """
@@ -15,7 +15,7 @@ from benchmarks.harness.planting import plant
 from modeling.shift.measure import measure_shift
 from modeling.shift.settings import PpmiSettings, SgnsSettings
 
-WORDS = 4_000_000
+WORDS = 3_000_000
 MERGES = 40
 SHUFFLES = 5
 

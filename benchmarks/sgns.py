@@ -23,7 +23,7 @@ from modeling.shift.settings import SgnsSettings
 from modeling.shift.sgns import Sgns
 
 # A part of English Wikipedia, to keep the run to minutes.
-GENERAL_WORDS = 3_000_000
+GENERAL_WORDS = 2_000_000
 SETTINGS = SgnsSettings()
 
 

@@ -70,7 +70,7 @@ def _epochs_for_small_corpora(wikipedia: TrainingText, first: TrainingText) -> I
     smaller = {f"{words:,} words": excerpt(wikipedia, 3_000_000, words) for words in (100_000, 300_000)}
     for name, text in {"the recipes": corpus("de_cooking").training_text(), **smaller}.items():
         areas = {}
-        for epochs in (0, 5, 10, 20, 40):
+        for epochs in (0, 5, 10, 40):
             (space,) = train_spaces(
                 load_model(SgnsSettings(epochs=epochs)), [(text.frequent(5), 0)], SPACES, silent
             )

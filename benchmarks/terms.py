@@ -37,7 +37,7 @@ def run() -> Iterator[Case]:
             yield from _cases(name, correction.source, [t for t in terms if t.term in annotated], known)
 
     general, domain = corpus("de_wikipedia"), corpus("de_cooking")
-    correction = Correction.from_shift(measure_shift(general, domain, SgnsSettings(), cache=SPACES))
+    correction = Correction.from_shift(measure_shift(general, domain, SgnsSettings(seeds=1), cache=SPACES))
     result = extract_terms(general, domain, correction, TermSettings())
     _show_top("de_cooking", result.terms)
     print(*result.warnings, sep="\n")

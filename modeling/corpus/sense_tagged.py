@@ -104,7 +104,7 @@ class _SenseMarkup(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         if tag in self.TOKENS:
             form = " ".join(self._form.split())
-            lemma = self._attributes.get("lemma") or form.lower()
+            lemma = " ".join((self._attributes.get("lemma") or form.lower()).split())
             self.readings.append(Reading(form, lemma, self._attributes.get("pos") or ""))
         elif tag in ("s", "sentence"):
             self.passages.append(_passage(self.readings, self._first_line, self._opens_document))

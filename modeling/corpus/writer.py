@@ -102,10 +102,8 @@ class CorpusWriter:
             return Status.TEXT
         # Sentences that differ only in numbers, punctuation or inflection count as the same.
         lemmas = tuple(map(self._numbers.lemma_of.__getitem__, numbers))
-        if (
-            lemmas
-            and not self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", (hash(lemmas),)).rowcount
-        ):
+        is_new = self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", (hash(lemmas),)).rowcount
+        if lemmas and not is_new:
             return Status.REPEAT
         if heading:
             return Status.HEADING

@@ -18,7 +18,7 @@ from modeling.shift.space import Space
 
 # A small corpus is passed over until the model has seen about this many words.
 WORDS_TO_SEE = 3_000_000
-FEWEST_EPOCHS, MOST_EPOCHS = 5, 30
+FEWEST_EPOCHS, MOST_EPOCHS = 5, 20
 
 
 class Sgns:

@@ -80,6 +80,11 @@ def test_a_named_word_is_scored_below_the_floor_or_comes_back_with_a_reason(corp
     assert "scarce" not in {word.word for word in measure_shift(*corpora, settings).words}
 
 
+def test_named_words_come_back_even_when_nothing_can_be_scored(corpora, settings):
+    result = measure_shift(*corpora, replace(settings, min_frequency=10**6, shuffles=3), ["unicorn"])
+    assert (result.words, [word.word for word in result.unscored]) == ((), ["unicorn"])
+
+
 def test_the_control_passes_the_moved_word_and_few_others(result):
     # The words of topics 0 and 5 have lost or gained `mouse` as a context.
     mouse, *others = (word for word in result.words if word.lemma[:2] not in ("t0", "t5") and not word.rare)
