@@ -11,3 +11,5 @@ class Predictions:
     unscored: dict[str, str] = field(default_factory=dict)
     # Counts in the two corpora, where the model saw corpora.
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)
+    # Each word's score with each seed, where `scores` is a mean over several.
+    seed_scores: dict[str, tuple[float, ...]] = field(default_factory=dict)

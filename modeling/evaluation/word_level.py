@@ -34,6 +34,8 @@ class Evaluation:
     """Every correlation is oriented so that positive means agreement with the gold."""
 
     model: Correlation
+    # The Spearman of each seed alone, where the model's scores are a mean over seeds.
+    seeds: list[Estimate]
     frequency: Correlation
     model_without_frequency: Estimate
     # The words that have a gold value, and the share of them that the model scored.
@@ -66,9 +68,11 @@ def evaluate(
         ScoredWord(lemma, predictions.scores[lemma], values[lemma], *rank, ratio)
         for lemma, rank, ratio in zip(lemmas, ranks, ratios, strict=True)
     ]
+    by_seed = [predictions.seed_scores.get(lemma, ()) for lemma in lemmas]
     missing = sorted(values.keys() - set(lemmas))
     return Evaluation(
         model=correlate(scores, change),
+        seeds=[correlate(np.array(each), change).spearman for each in zip(*by_seed, strict=False)],
         frequency=baseline,
         model_without_frequency=partial,
         gold_words=len(values),

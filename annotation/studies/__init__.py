@@ -1,0 +1,1 @@
+"""The Django app that collects judgments and freezes them into golds."""

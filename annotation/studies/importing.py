@@ -1,0 +1,146 @@
+"""A dataset becomes a study, all or nothing."""
+
+import json
+import random
+import re
+from collections.abc import Mapping
+
+from django.contrib.auth.models import AbstractUser
+from django.db import IntegrityError, connection, transaction
+from django.utils import timezone
+
+from annotation.formats import dataset as plain
+from annotation.formats.errors import InputError
+from annotation.formats.text import clean_word
+from annotation.sampling.pairs import PAIRS_PER_CELL, sample_pairs
+from annotation.studies.bulk import insert_rows
+from annotation.studies.models import Judgment, JudgmentKind, Pair, Participant, Role, Study, Usage, Word
+from annotation.studies.people import participant_add, pseudonyms_for
+from annotation.studies.slots import slots_set_wanted
+
+DEFAULT_JUDGMENTS_PER_PAIR = 2
+LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,3}")
+MAX_NAME = 100
+
+
+def check_name(name: str) -> str:
+    name = clean_word(name)
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable() or "," in name:
+        raise InputError(f"A name has 1 to {MAX_NAME} printable characters and no comma.")
+    return name
+
+
+def check_language(code: str) -> str:
+    code = code.strip().replace("_", "-")
+    if code and not LANGUAGE.fullmatch(code):
+        raise InputError(f"'{code}' is not a language code. Use one such as en, de or pt-BR.")
+    return code[:3].lower() + code[3:]
+
+
+@transaction.atomic
+def study_create(
+    dataset: plain.Dataset, name: str, language: str = "", owner: AbstractUser | None = None
+) -> Study:
+    """Without an owner, only administrators see the study."""
+    study = Study(name=check_name(name), language=check_language(language), import_notes=list(dataset.notes))
+    if dataset.word_scores:
+        study.high_means_change = dataset.word_scores.high_means_change
+    elif not any(word.pairs for word in dataset.words):
+        for word in dataset.words:
+            word.pairs = sample_pairs(word.usages, PAIRS_PER_CELL, random.Random(word.lemma))
+        study.import_notes.append(
+            f"The files list no pairs, so up to {PAIRS_PER_CELL} for each word were drawn at random "
+            "inside each grouping, and as many between each two."
+        )
+    try:
+        study.save()
+    except IntegrityError:
+        raise InputError(f"A study named '{study.name}' already exists. Choose another name.") from None
+    if dataset.word_scores:
+        _store_scores(study, dataset.word_scores.scores)
+    else:
+        _store_words(study, dataset)
+        slots_set_wanted(study, _fewest_annotators(dataset.words) or DEFAULT_JUDGMENTS_PER_PAIR)
+    if owner:
+        participant_add(study, owner, Role.OWNER)
+    return study
+
+
+def _fewest_annotators(words: list[plain.Word]) -> int:
+    """On any pair that has some. With this many wanted, only the unjudged pairs are left to do."""
+    annotators: dict[tuple[str, str, str], set[str]] = {}
+    for word in words:
+        for row in word.judgments:
+            if row.value is not None:
+                annotators.setdefault((word.lemma, *plain.unordered(row.first, row.second)), set()).add(
+                    row.annotator
+                )
+    return min(map(len, annotators.values()), default=0)
+
+
+def _store_scores(study: Study, scores: Mapping[str, float]) -> None:
+    Word.objects.bulk_create(Word(study=study, lemma=lemma, score=score) for lemma, score in scores.items())
+
+
+def _store_words(study: Study, dataset: plain.Dataset) -> None:
+    people = Participant.objects.bulk_create(
+        Participant(study=study, name=name, pseudonym=pseudonym)
+        for name, pseudonym in pseudonyms_for(dataset.annotators).items()
+    )
+    participant_ids = {person.name: person.pk for person in people}
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    stored = Word.objects.bulk_create(Word(study=study, lemma=word.lemma) for word in dataset.words)
+    for row, word in zip(stored, dataset.words, strict=True):
+        insert_rows(
+            Usage,
+            ["word_id", "identifier", "grouping", "context", "spans", "columns", "imported_cluster"],
+            (
+                (row.pk, u.identifier, u.grouping, u.context, json.dumps(u.spans), _json(u.columns), cluster)
+                for u in word.usages
+                for cluster in [word.clusters.get(u.identifier)]
+            ),
+        )
+        ids = dict(row.usages.values_list("identifier", "id"))
+        insert_rows(
+            Pair,
+            ["word_id", "first_id", "second_id", "columns"],
+            ((row.pk, *sorted((ids[p.first], ids[p.second])), _json(p.columns)) for p in word.pairs),
+        )
+        pair_ids = {
+            (first, second): pk for first, second, pk in row.pairs.values_list("first", "second", "id")
+        }
+        judgments = []
+        for each in word.judgments:
+            first, second = ids[each.first], ids[each.second]
+            pair = pair_ids[min(first, second), max(first, second)]
+            given = (each.value, each.comment, first > second, _json(each.columns))
+            judgments.append(
+                (pair, participant_ids[each.annotator], JudgmentKind.IMPORTED.value, now, *given)
+            )
+        columns = [
+            "pair_id",
+            "participant_id",
+            "kind",
+            "created_at",
+            "value",
+            "comment",
+            "swapped",
+            "columns",
+        ]
+        insert_rows(Judgment, columns, judgments)
+
+
+def _json(columns: dict[str, str]) -> str:
+    return json.dumps(columns) if columns else "{}"
+
+
+@transaction.atomic
+def counts_store(study: Study, counts: Mapping[str, tuple[int, int]]) -> list[str]:
+    """Replace the corpus counts of the study's words, and return the words that have none."""
+    words = list(study.words.all())
+    if not any(word.lemma in counts for word in words):
+        raise InputError(f"None of the counted words is in the study, whose words look like '{words[0]}'.")
+    for word in words:
+        word.first_count, word.second_count = counts.get(word.lemma, (None, None))
+    Word.objects.bulk_update(words, ["first_count", "second_count"], batch_size=200)
+    return [word.lemma for word in words if word.lemma not in counts]

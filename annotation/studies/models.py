@@ -1,0 +1,301 @@
+"""Studies, the people in them, and their judgments. The constraints here are what keeps the data right."""
+
+import secrets
+import uuid
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from annotation.measures.gold import GoldSummary, Rules
+
+GOLD_SUMMARY = TypeAdapter(GoldSummary)
+
+
+class Study(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    description = models.TextField(blank=True)
+    language = models.CharField(max_length=35, blank=True)
+    # Imported judgments count towards this.
+    judgments_per_pair = models.PositiveSmallIntegerField(default=0)
+    # What to show for a grouping's code: {"1": "general"}.
+    grouping_names = models.JSONField(default=dict)
+    # Set only in a study that has a word-level gold and no usages.
+    high_means_change = models.BooleanField(null=True)
+    import_notes = models.JSONField(default=list)
+    is_demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_word_level(self) -> bool:
+        return self.high_means_change is not None
+
+    def grouping_name(self, code: str) -> str:
+        return str(self.grouping_names.get(code) or code)
+
+
+class Role(models.TextChoices):
+    ANNOTATOR = "annotator"
+    RESEARCHER = "researcher"
+    OWNER = "owner"
+
+
+class Participant(models.Model):
+    """Someone in a study. An annotator known only from an imported file has a name and no account."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    name = models.CharField(max_length=500)
+    pseudonym = models.CharField(max_length=30)
+    role = models.CharField(max_length=20, choices=Role, default=Role.ANNOTATOR)
+    # False once removed: they lose access, and their judgments stay.
+    active = models.BooleanField(default=True)
+    # The position in the study's queue of the last slot they took.
+    cursor = models.FloatField(default=0)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "user"], name="one_participant_for_each_account"),
+            models.UniqueConstraint(fields=["study", "pseudonym"], name="one_participant_for_each_pseudonym"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Invitation(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=64, unique=True, default=new_token)
+    role = models.CharField(max_length=20, choices=Role)
+    seats_left = models.PositiveIntegerField()
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"invitation to {self.study}"
+
+
+class Word(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="words")
+    lemma = models.CharField(max_length=500)
+    # An imported word-level gold.
+    score = models.FloatField(null=True)
+    # In the corpora of the first and second grouping, for the frequency baseline.
+    first_count = models.PositiveBigIntegerField(null=True)
+    second_count = models.PositiveBigIntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "lemma"], name="one_word_for_each_lemma")]
+
+    def __str__(self) -> str:
+        return self.lemma
+
+
+class Usage(models.Model):
+    word = models.ForeignKey(Word, models.CASCADE, related_name="usages", db_index=False)
+    identifier = models.CharField(max_length=500)
+    grouping = models.CharField(max_length=500, blank=True)
+    context = models.TextField()
+    # [[start, end], ...] in code points.
+    spans = models.JSONField()
+    columns = models.JSONField(default=dict)
+    imported_cluster = models.IntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["word", "identifier"], name="one_usage_for_each_identifier")
+        ]
+
+    def __str__(self) -> str:
+        return self.identifier
+
+
+class Pair(models.Model):
+    word = models.ForeignKey(Word, models.CASCADE, related_name="pairs")
+    first = models.ForeignKey(Usage, models.CASCADE, related_name="+", db_index=False)
+    second = models.ForeignKey(Usage, models.CASCADE, related_name="+")
+    columns = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["first", "second"], name="one_pair_for_two_usages"),
+            models.CheckConstraint(condition=Q(first__lte=F("second")), name="pair_is_unordered"),
+        ]
+
+    def __str__(self) -> str:
+        return f"pair {self.pk}"
+
+
+class Showing(models.Model):
+    """A pair as one annotator gets it. The ids give the order in which pairs were dealt."""
+
+    # All that the browser knows the pair by: row ids follow the file, and so betray the grouping.
+    token = models.UUIDField(unique=True, default=uuid.uuid4)
+    participant = models.ForeignKey(Participant, models.CASCADE, db_index=False)
+    pair = models.ForeignKey(Pair, models.CASCADE)
+    # The pair's second usage comes first.
+    swapped = models.BooleanField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participant", "pair"], name="one_showing_of_a_pair")]
+
+    def __str__(self) -> str:
+        return str(self.token)
+
+
+class JudgmentKind(models.TextChoices):
+    SLOT = "slot"
+    # Arrived after its slot had gone to someone else.
+    LATE = "late"
+    IMPORTED = "imported"
+    MODEL = "model"
+
+
+class JudgmentQuerySet(models.QuerySet["Judgment"]):
+    def counted(self) -> "JudgmentQuerySet":
+        """People's judgments that no correction has superseded."""
+        human = [JudgmentKind.SLOT, JudgmentKind.LATE, JudgmentKind.IMPORTED]
+        return self.filter(kind__in=human, correction__isnull=True)
+
+    def update(self, **changes: Any) -> int:
+        raise TypeError("Judgments are append-only: add one that supersedes the old one.")
+
+
+class Judgment(models.Model):
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="judgments", db_index=False)
+    participant = models.ForeignKey(Participant, models.RESTRICT, related_name="judgments")
+    kind = models.CharField(max_length=20, choices=JudgmentKind)
+    # Null only for an imported row that has no rating.
+    value = models.PositiveSmallIntegerField(null=True)
+    comment = models.TextField(blank=True)
+    swapped = models.BooleanField()
+    columns = models.JSONField(default=dict)
+    # Made by the browser, so that a submit can be repeated safely.
+    key = models.UUIDField(null=True, unique=True)
+    supersedes = models.OneToOneField("self", models.RESTRICT, null=True, related_name="correction")
+    # From the pair appearing to the key press.
+    milliseconds = models.PositiveIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = JudgmentQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["pair", "participant"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(value__isnull=False, value__lte=4)
+                | Q(value__isnull=True, kind=JudgmentKind.IMPORTED),
+                name="judgment_is_on_the_scale",
+            ),
+            models.UniqueConstraint(
+                fields=["pair", "participant"],
+                condition=Q(supersedes__isnull=True) & ~Q(kind=JudgmentKind.IMPORTED),
+                name="one_first_judgment_of_a_pair",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.value} for pair {self.pair_id}"
+
+    def save(self, **options: Any) -> None:
+        """Append-only: saving a stored judgment again fails."""
+        super().save(**options | {"force_insert": True})
+
+
+class Slot(models.Model):
+    """One of the judgments that a pair needs: open, leased to an annotator, or filled."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="slots")
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="slots", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    # Open slots are dealt in this shuffled order.
+    position = models.FloatField()
+    participant = models.ForeignKey(Participant, models.RESTRICT, null=True, db_index=False)
+    lease_ends = models.DateTimeField(null=True)
+    judgment = models.OneToOneField(Judgment, models.RESTRICT, null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["study", "position"], condition=Q(participant__isnull=True), name="open_slots"
+            ),
+            models.Index(
+                fields=["participant", "lease_ends"], condition=Q(lease_ends__isnull=False), name="own_leases"
+            ),
+            models.Index(
+                fields=["study", "lease_ends"], condition=Q(lease_ends__isnull=False), name="leases_by_end"
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["pair", "number"], name="one_slot_for_each_number"),
+            models.UniqueConstraint(fields=["pair", "participant"], name="one_slot_for_each_annotator"),
+            models.CheckConstraint(
+                condition=Q(participant__isnull=True, lease_ends__isnull=True, judgment__isnull=True)
+                | Q(participant__isnull=False, lease_ends__isnull=False, judgment__isnull=True)
+                | Q(participant__isnull=False, lease_ends__isnull=True, judgment__isnull=False),
+                name="slot_is_open_leased_or_filled",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"slot {self.number} of pair {self.pair_id}"
+
+
+class Gold(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="golds")
+    version = models.PositiveIntegerField()
+    hash = models.CharField(max_length=64)
+    stored_rules = models.JSONField()
+    # JSON as text, as PostgreSQL's JSON type would reorder the words.
+    stored_summary = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-version"]
+        constraints = [models.UniqueConstraint(fields=["study", "version"], name="one_gold_for_each_version")]
+
+    def __str__(self) -> str:
+        return f"{self.study} gold {self.version}"
+
+    def save(self, **options: Any) -> None:
+        """A gold never changes: saving a stored one again fails."""
+        super().save(**options | {"force_insert": True})
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(**self.stored_rules)
+
+    @cached_property
+    def summary(self) -> GoldSummary:
+        return GOLD_SUMMARY.validate_json(self.stored_summary)
+
+
+class GoldWord(models.Model):
+    """One word's part of a gold's snapshot."""
+
+    gold = models.ForeignKey(Gold, models.CASCADE, related_name="words", db_index=False)
+    lemma = models.CharField(max_length=500)
+    # A `dataset.Word` as zlib-compressed JSON.
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["gold", "lemma"], name="one_snapshot_of_a_word")]
+
+    def __str__(self) -> str:
+        return self.lemma

@@ -1,0 +1,62 @@
+"""Reading how a study stands."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from annotation.measures.agreement import StudyAgreement, study_agreement
+from annotation.measures.ratings import Judgments
+from annotation.studies.models import Judgment, Pair, Study, Usage
+
+
+@dataclass(frozen=True)
+class StudyProgress:
+    words: int
+    usages: int
+    pairs: int
+    judgments: int
+    slots: int
+    filled_slots: int
+
+    @property
+    def to_do(self) -> int:
+        return self.slots - self.filled_slots
+
+
+def study_progress(study: Study) -> StudyProgress:
+    slots = study.slots.aggregate(
+        slots=Count("id"), filled_slots=Count("id", filter=Q(judgment__isnull=False))
+    )
+    return StudyProgress(
+        words=study.words.count(),
+        usages=Usage.objects.filter(word__study=study).count(),
+        pairs=Pair.objects.filter(word__study=study).count(),
+        judgments=Judgment.objects.counted().filter(participant__study=study).count(),
+        **slots,
+    )
+
+
+def study_groupings(study: Study) -> list[str]:
+    return sorted(
+        set(Usage.objects.filter(word__study=study).values_list("grouping", flat=True).distinct()) - {""}
+    )
+
+
+def study_counts(study: Study) -> dict[str, tuple[int, int]]:
+    rows = study.words.values_list("lemma", "first_count", "second_count")
+    return {
+        lemma: (first, second) for lemma, first, second in rows if first is not None and second is not None
+    }
+
+
+def agreement_now(study: Study) -> StudyAgreement:
+    """Under the annotators' real names, for the study's researchers."""
+    counted = Judgment.objects.counted().filter(participant__study=study, value__isnull=False)
+    rows = Judgments.from_rows(list(counted.values_list("pair__word", "pair", "participant", "value")))
+    words = dict(sorted(study.words.values_list("id", "lemma"), key=lambda word: word[1]))
+    people = list(study.participants.all())
+    names = [person.name for person in people]
+    # An account can share its name with an imported annotator.
+    labels = [p.name if names.count(p.name) == 1 else f"{p.name} ({p.pseudonym})" for p in people]
+    judgments = rows.renumbered(list(words), [person.pk for person in people])
+    return study_agreement(judgments, list(words.values()), labels)

@@ -1,0 +1,3 @@
+from usagelab.cli import main
+
+main()

@@ -1,0 +1,84 @@
+"""The command line. A command's module, and Django with it, is loaded only when it is called."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from annotation.formats.errors import InputError
+
+# Each command's module in this package, and its line in the help.
+COMMANDS = {
+    "serve": ("serving", "Start the web server and a worker."),
+    "import": ("studies", "Make a study from a WUG folder or zip, or a word-and-score file."),
+    "export": ("studies", "Freeze a study's gold and write it in the WUG layout."),
+    "counts": ("studies", "Store corpus counts for a study's frequency baseline."),
+    "corpus": ("corpora", "Add, list and delete corpora."),
+    "resource": ("resources", "Name a model or other files for runs to use."),
+    "run": ("runs", "Run a model to the end and write its report."),
+    "worker": ("serving", "Start a worker alone."),
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        from usagelab.home import setup
+
+        setup()
+        if name not in COMMANDS:
+            return _django_command(name)
+        module = import_module(f"usagelab.cli.{COMMANDS[name][0]}")
+        return next(
+            each for each in vars(module).values() if isinstance(each, click.Command) and each.name == name
+        )
+
+
+def _django_command(name: str) -> click.Command | None:
+    from django.core.management import execute_from_command_line, get_commands
+
+    if name not in get_commands():
+        return None
+
+    @click.command(name, add_help_option=False, context_settings={"ignore_unknown_options": True})
+    @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+    def command(arguments: tuple[str, ...]) -> None:
+        execute_from_command_line(["usagelab", name, *arguments])
+
+    return command
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Django's commands, such as changepassword, work too. Data is kept in USAGELAB_HOME (~/.usagelab).",
+)
+@click.version_option(package_name="usagelab")
+@click.pass_context
+def usagelab(context: click.Context) -> None:
+    """Study how word meanings differ and change."""
+    from usagelab.home import migrate
+
+    if context.invoked_subcommand not in ("migrate", "makemigrations", "showmigrations"):
+        migrate()
+
+
+def main() -> None:
+    try:
+        usagelab(prog_name="usagelab")
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
+    except Exception as error:
+        from django.db import OperationalError
+
+        if not isinstance(error, OperationalError):
+            raise
+        sys.exit(f"Error: the database cannot be used: {error}")

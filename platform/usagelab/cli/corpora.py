@@ -1,0 +1,83 @@
+"""usagelab corpus."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from annotation.formats.errors import InputError
+from modeling.corpus import Analyser
+from usagelab.cli.terminal import run_here
+from usagelab.corpora.access import corpora_visible
+from usagelab.corpora.services import corpus_create, corpus_delete
+
+
+@click.group("corpus")
+def corpus() -> None:
+    """Add, list and delete corpora."""
+
+
+@corpus.command("add")
+@click.argument("name")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--language", required=True, help="A code such as en or de.")
+@click.option("--lemmatized", is_flag=True, help="The text is lemmas already; the same as --analyser own.")
+@click.option("--analyser", type=click.Choice(get_args(Analyser)), help="[default: simplemma]")
+@click.option("--pipeline", default="", help="A spaCy pipeline's name or folder; implies --analyser spacy.")
+@click.option("--keep-all", is_flag=True, help="Train on headings and repeated lines too.")
+def add(
+    name: str,
+    paths: tuple[Path, ...],
+    language: str,
+    lemmatized: bool,
+    analyser: str | None,
+    pipeline: str,
+    keep_all: bool,
+) -> None:
+    """Store and analyse files or folders of text as the corpus NAME, for all researchers to use."""
+    asked = {each for each in (analyser, lemmatized and "own", pipeline and "spacy") if each}
+    if len(asked) > 1:
+        raise InputError("--lemmatized, --analyser and --pipeline ask for different analysers. Choose one.")
+    values = {
+        "files": [str(path) for path in paths],
+        "language": language,
+        "analyser": asked.pop() if asked else "simplemma",
+        "pipeline": pipeline,
+        "keep_all": keep_all,
+    }
+    added = corpus_create(name, values, None)
+    try:
+        run_here(added.run)
+    except BaseException:
+        corpus_delete(added)
+        raise
+    found = added.run.result
+    click.echo(
+        f"Added {added}: {found['words']:,} words, {found['lemmas']:,} lemmas ({found['analyser_version']})."
+    )
+    click.echo(
+        f"Kept out of training: {found['headings']:,} headings, {found['fragments']:,} short lines and "
+        f"{found['repeats']:,} repeats, of {found['sentences']:,} sentences."
+    )
+    for file in found["skipped"]:
+        click.echo(f"Skipped {file['name']}: {file['note']}")
+
+
+@corpus.command("list")
+def show() -> None:
+    """Print each corpus's name, language and number of words."""
+    for each in corpora_visible(None):
+        click.echo(
+            f"{each.name}\t{each.run.settings['language']}\t{each.run.result.get('words', each.run.state)}"
+        )
+
+
+@corpus.command("delete")
+@click.argument("name")
+@click.confirmation_option(prompt="Delete the stored corpus? Your own files stay.")
+def delete(name: str) -> None:
+    """Delete a corpus that no run has read."""
+    found = corpora_visible(None).filter(name=name).first()
+    if found is None:
+        raise InputError(f"There is no corpus named '{name}'.")
+    corpus_delete(found)

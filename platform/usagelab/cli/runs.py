@@ -1,0 +1,67 @@
+"""usagelab run."""
+
+import shutil
+from pathlib import Path
+
+import click
+
+from annotation.formats.errors import InputError
+from annotation.measures.gold import MEASURE_TITLES
+from annotation.studies.templatetags.figures import in_words
+from usagelab.cli.studies import study_named
+from usagelab.cli.terminal import busy, run_here
+from usagelab.console.report_files import report_files
+from usagelab.runs.kinds import KINDS
+from usagelab.runs.reports import report_evaluation
+from usagelab.runs.services import run_create
+from usagelab.storage import folder_fetch
+
+LISTED = {name: kind for name, kind in KINDS.items() if kind.listed}
+
+
+class RunCommand(click.Command):
+    def format_epilog(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for name, kind in LISTED.items():
+            with formatter.section(f"Settings of {name}"):
+                formatter.write_dl(
+                    [
+                        (
+                            f"{key} (required)" if field.is_required() else f"{key}={field.default}",
+                            field.description or "",
+                        )
+                        for key, field in kind.settings.model_fields.items()
+                    ]
+                )
+
+
+@click.command("run", cls=RunCommand)
+@click.argument("kind", metavar="KIND", type=click.Choice(list(LISTED)))
+@click.option("--study", "name", help="The study whose gold the model is held against.")
+@click.option("--set", "assignments", metavar="KEY=VALUE", multiple=True, help="A setting; may be repeated.")
+@click.option("--out", metavar="DIR", required=True, type=click.Path(path_type=Path), help="Where to write.")
+def run_kind(kind: str, name: str | None, assignments: tuple[str, ...], out: Path) -> None:
+    """Run KIND to the end, and write report.json, report.html and its other files to DIR."""
+    values = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set {assignment}: write it as KEY=VALUE.")
+        values[key.strip().replace("-", "_")] = value
+    with busy("Checking the settings and freezing the gold"):
+        run = run_create(KINDS[kind], values, study_named(name) if name else None, None)
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError:  # better now than after hours of work
+        run.delete()
+        raise
+    run_here(run)
+    report = run.reports.first()
+    if run.artifacts:
+        shutil.copytree(folder_fetch(run.prefix), out, dirs_exist_ok=True)
+    for file, write in report_files(run, report).items():
+        (out / file).write_text(write(), encoding="utf-8")
+    if report:
+        result = report_evaluation(report)
+        click.echo(f"Spearman with {MEASURE_TITLES[report.measure]}: {in_words(result.model.spearman)}")
+        click.echo(f"Scored {len(result.words)} of {result.gold_words} words with a gold value.")
+    click.echo(f"Run {run.pk} succeeded. Its files are in {out}.")

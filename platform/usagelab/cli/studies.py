@@ -1,0 +1,86 @@
+"""usagelab import, export and counts."""
+
+from pathlib import Path
+
+import click
+
+from annotation.formats.errors import InputError
+from annotation.formats.reading import read_dataset, read_word_table
+from annotation.formats.text import clean_word
+from annotation.formats.word_tables import read_word_counts
+from annotation.measures.change import Averaging
+from annotation.measures.gold import Rules
+from annotation.studies.exporting import check_export_folder, gold_write
+from annotation.studies.golds import gold_freeze
+from annotation.studies.importing import counts_store, study_create
+from annotation.studies.models import Study
+from annotation.studies.selectors import study_progress
+from usagelab.cli.terminal import busy
+
+
+def study_named(name: str) -> Study:
+    study = Study.objects.filter(name=clean_word(name)).first()
+    if study is None:
+        known = ", ".join(Study.objects.values_list("name", flat=True))
+        advice = f"There are: {known}." if known else "Make one with: usagelab import."
+        raise InputError(f"There is no study named '{name}'. {advice}")
+    return study
+
+
+@click.command("import")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--study", "name", required=True, help="The new study's name.")
+@click.option("--language", default="", help="A code such as en or de.")
+@click.option("--column", default="", help="In a word-and-score file: the column that holds the scores.")
+@click.option(
+    "--change",
+    type=click.Choice(["high", "low"]),
+    help="In a word-and-score file: which scores mean much change. [default: high; low for a column named compare]",
+)
+def import_study(path: Path, name: str, language: str, column: str, change: str | None) -> None:
+    """Make a study from PATH: a folder or zip in the WUG layout, or a word-and-score file.
+
+    If any row is bad, nothing is stored.
+    """
+    with busy(f"Importing {path}"):
+        dataset = read_dataset(path, column, None if change is None else change == "high")
+        study = study_create(dataset, name, language)
+    size = study_progress(study)
+    rest = (
+        ""
+        if study.is_word_level
+        else f", {size.usages:,} usages, {size.pairs:,} pairs, {size.judgments:,} judgments"
+    )
+    click.echo(f"Imported {study}: {size.words:,} words{rest}.")
+    for note in study.import_notes:
+        click.echo(f"Note: {note}")
+
+
+@click.command("export")
+@click.argument("name")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--averaging",
+    type=click.Choice(["median", "mean"]),
+    help="How a pair's ratings are combined. [default: as in the last gold, at first median]",
+)
+def export_study(name: str, folder: Path, averaging: Averaging | None) -> None:
+    """Freeze a gold of the study NAME if anything has changed, and write it to DIR."""
+    study = study_named(name)
+    check_export_folder(folder, study.name)
+    with busy(f"Exporting {study}"):
+        gold, _ = gold_freeze(study, Rules(averaging) if averaging else None)
+        gold_write(gold, folder)
+    click.echo(f"Wrote gold version {gold.version} of {study} to {folder}.\nHash: {gold.hash}")
+
+
+@click.command("counts")
+@click.argument("name")
+@click.argument("file", type=click.Path(path_type=Path))
+def store_counts(name: str, file: Path) -> None:
+    """Store each word's counts in the two corpora, from a FILE with the columns lemma, count1 and count2."""
+    study = study_named(name)
+    missing = counts_store(study, read_word_counts(read_word_table(file), file.name))
+    click.echo(f"Stored counts for {study.words.count() - len(missing):,} words.")
+    if missing:
+        click.echo(f"Note: there are none for {', '.join(missing)}.")

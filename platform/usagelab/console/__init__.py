@@ -1,0 +1,1 @@
+"""The admin panel: every page that a researcher sees, and the reports."""

@@ -1,0 +1,141 @@
+"""The pictures of golds and reports, for the page and for print."""
+
+import base64
+import io
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from annotation.measures.change import WordChange
+from annotation.measures.gold import MEASURE_TITLES, GoldMeasure
+from modeling.evaluation.word_level import Evaluation
+
+BLUE, ORANGE, GREY = "#2456a6", "#c2570c", "#8a94a3"
+MOST_BARS = 120
+MOST_LABELS = 60
+
+matplotlib.rcParams.update(
+    {
+        # Text stays text, so the browser's fonts draw any script, and `$` starts no formula.
+        "svg.fonttype": "none",
+        "svg.hashsalt": "usagelab",
+        "pdf.fonttype": 42,
+        "text.parse_math": False,
+        "font.size": 10,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "grid.color": "#e3e6eb",
+        "figure.constrained_layout.use": True,
+    }
+)
+warnings.filterwarnings("ignore", "Glyph .* missing from font")
+_drawing = threading.Lock()
+
+
+def draw(make: Callable[[], Figure], extension: str = "svg") -> bytes:
+    """The same figure gives the same bytes. Matplotlib is not safe across threads."""
+    buffer = io.BytesIO()
+    with _drawing:
+        make().savefig(
+            buffer, format=extension, metadata={"Date" if extension == "svg" else "CreationDate": None}
+        )
+    return buffer.getvalue()
+
+
+def data_address(make: Callable[[], Figure]) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(draw(make)).decode()
+
+
+def label(text: str) -> str:
+    printable = "".join(filter(str.isprintable, text))
+    return printable if len(printable) <= 24 else printable[:23] + "…"
+
+
+def ranking(measure: GoldMeasure) -> Figure:
+    """SURel's figure 2: the words from least to most change."""
+    values = [(each.value, lemma) for lemma, each in measure.values.items() if each.value is not None]
+    values.sort(reverse=not measure.high_means_change)
+    figure = Figure((min(13, max(6.5, 0.22 * len(values))), 4))
+    axes = figure.subplots()
+    heights = [value for value, _ in values]
+    if len(values) <= MOST_BARS:
+        axes.bar(range(len(values)), heights, color=BLUE, width=0.72)
+        size = 9 if len(values) <= 70 else 6
+        names = [label(lemma) for _, lemma in values]
+        axes.set_xticks(
+            range(len(values)), names, rotation=60, ha="right", rotation_mode="anchor", fontsize=size
+        )
+    else:
+        axes.plot(heights, color=BLUE)
+    if measure.name == "compare":
+        axes.set(ylim=(0, 4), yticks=[1, 2, 3, 4])
+    axes.set(xlabel="From least to most change", ylabel=MEASURE_TITLES[measure.name], xlim=(-1, len(values)))
+    axes.grid(axis="y")
+    return figure
+
+
+def distributions(rows: Sequence[WordChange], name: Callable[[str], str]) -> Figure:
+    """SURel's figure 3: how often each rating was given inside the two groupings and between them."""
+    figure = Figure((max(5, 3.7 * len(rows)), 3.4))
+    for axes, row in zip(figure.subplots(1, len(rows), squeeze=False)[0], rows, strict=True):
+        parts = (row.earlier, row.later, row.compare)
+        names = [*(f"inside {label(name(code))}" for code in row.groupings), "between"]
+        for shift, part, legend, colour in zip(
+            (-0.27, 0, 0.27), parts, names, (GREY, BLUE, ORANGE), strict=True
+        ):
+            axes.bar(np.arange(1, 5) + shift, part.ratings, 0.26, color=colour, label=legend)
+        axes.set(
+            title=label(row.lemma),
+            xticks=[1, 2, 3, 4],
+            xlabel="1 unrelated … 4 identical",
+            ylabel="Judgments",
+        )
+        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.grid(axis="y")
+    figure.legend(
+        *figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
+    )
+    return figure
+
+
+def scatter(evaluation: Evaluation, measure: str, high_means_change: bool) -> Figure:
+    """More change lies to the right and to the top, whichever way the gold's scale runs."""
+    import textalloc
+
+    figure = Figure((8, 5.6), layout="none")
+    figure.subplots_adjust(left=0.1, right=0.98, bottom=0.1, top=0.98)
+    axes = figure.subplots()
+    sign = 1 if high_means_change else -1
+    words = evaluation.words
+    x, y = [sign * word.gold for word in words], [word.score for word in words]
+    axes.scatter(x, y, s=26, color=BLUE, zorder=3)
+    axes.xaxis.set_major_formatter(lambda value, _: f"{sign * value + 0:g}")
+    axes.set(
+        xlabel=f"Gold: {MEASURE_TITLES[measure]} (more change →)", ylabel="Model's score (more change →)"
+    )
+    axes.margins(0.09)
+    axes.grid()
+    named = sorted(range(len(words)), key=lambda at: -words[at].rank_error)[:MOST_LABELS]
+    if named:
+        textalloc.allocate(
+            axes,
+            [x[at] for at in named],
+            [y[at] for at in named],
+            [label(words[at].lemma) for at in named],
+            x_scatter=x,
+            y_scatter=y,
+            textsize=8.5,
+            linecolor=GREY,
+            linewidth=0.5,
+            margin=0.003,
+            min_distance=0.008,
+            max_distance=0.12,
+            nbr_candidates=150,
+        )
+    return figure

@@ -1,0 +1,192 @@
+"""A run's report as JSON, one self-contained page, TSV and LaTeX."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import partial
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from django.template.loader import render_to_string
+
+from annotation.formats.tables import defuse, write_table
+from annotation.measures.estimate import Estimate
+from annotation.measures.gold import MEASURE_TITLES
+from annotation.studies.golds import gold_word
+from annotation.studies.templatetags.figures import number, p_value
+from modeling.evaluation.word_level import ScoredWord
+from usagelab.console.results import RESULTS
+from usagelab.corpora.access import corpus_open
+from usagelab.runs.kinds import KINDS
+from usagelab.runs.models import Report, Run
+from usagelab.runs.reports import report_evaluation
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMAT_VERSION = 1
+LARGEST_ERRORS = 5
+EXAMPLES = 3
+LATEX = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "Δ": r"$\Delta$"}
+)
+
+
+@dataclass(frozen=True)
+class Miss:
+    word: ScoredWord
+    # The word's row in the gold, if the gold has usages.
+    gold_word_id: int | None
+    # A heading for each side, and things with a context and spans.
+    examples: list[tuple[str, list[Any]]]
+
+
+def report_files(run: Run, report: Report | None) -> dict[str, Callable[[], str]]:
+    """Each file's name, and the function that writes it. A run with no gold has only its own findings."""
+    writers: dict[str, Callable[[], str]] = {
+        "report.html": partial(_html, run, report),
+        "report.json": partial(_json, run, report),
+    }
+    if report:
+        writers |= {"report.tsv": partial(_tsv, report), "report.tex": partial(_latex, report)}
+    return writers
+
+
+def report_context(report: Report) -> dict[str, Any]:
+    evaluation = report_evaluation(report)
+    worst = sorted(evaluation.words, key=lambda word: -word.rank_error)[:LARGEST_ERRORS]
+    return {
+        "report": report,
+        "evaluation": evaluation,
+        "measure": MEASURE_TITLES[report.measure],
+        "groupings": [report.gold.study.grouping_name(code) for code in report.groupings or []],
+        "misses": [_miss(report, word) for word in worst if word.rank_error >= 1],
+    }
+
+
+def report_scatter(report: Report) -> "Figure":
+    from usagelab.console.figures import scatter
+
+    return scatter(report_evaluation(report), report.measure, report.high_means_change)
+
+
+def _miss(report: Report, word: ScoredWord) -> Miss:
+    if row := report.gold.words.filter(lemma=word.lemma).first():
+        usages, name = gold_word(row).usages, report.gold.study.grouping_name
+        sides = [
+            (name(code), [u for u in usages if u.grouping == code][:EXAMPLES])
+            for code in report.groupings or []
+        ]
+        return Miss(word, row.pk, sides)
+    corpora = [name for side in ("source", "target") if (name := report.run.settings.get(side))]
+    return Miss(
+        word, None, [(name, corpus_open(name).sample(word.lemma, EXAMPLES, neighbours=0)) for name in corpora]
+    )
+
+
+def _json(run: Run, report: Report | None) -> str:
+    content = {
+        "format_version": FORMAT_VERSION,
+        "run": run.pk,
+        "kind": run.kind,
+        "study": run.study.name if run.study else None,
+        "settings": run.settings,
+        "seed": run.settings.get("seed"),
+        "versions": run.versions,
+    }
+    content |= {name: value for name, value in run.result.items() if name != "predictions"}
+    if gold := report.gold if report else run.gold:
+        content["gold"] = {"version": gold.version, "hash": gold.hash, "rules": gold.stored_rules}
+    if report:
+        measure = {
+            "name": report.measure,
+            "groupings": report.groupings,
+            "high_means_change": report.high_means_change,
+        }
+        content |= {"measure": measure} | asdict(report_evaluation(report))
+    return json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _html(run: Run, report: Report | None) -> str:
+    from usagelab.console.figures import data_address
+
+    style = files("usagelab").joinpath("static/usagelab/style.css").read_text(encoding="utf-8")
+    context = {"run": run, "kind": KINDS[run.kind], "style": style, "standalone": True}
+    if report:
+        context |= report_context(report) | {"scatter": data_address(partial(report_scatter, report))}
+    if page := RESULTS.get(run.kind):
+        figures = {name: data_address(partial(make, run)) for name, make in page.figures.items()}
+        context |= page.context(run, None) | {"result_template": page.template, "figures": figures}
+    return render_to_string("console/report_file.html", context)
+
+
+def _tsv(report: Report) -> str:
+    evaluation = report_evaluation(report)
+    header = [
+        "lemma",
+        "score",
+        f"gold_{report.measure}",
+        "model_rank",
+        "gold_rank",
+        "log_frequency_ratio",
+        "note",
+    ]
+    rows: list[list[object]] = [
+        [word.lemma, word.score, word.gold, word.model_rank, word.gold_rank, word.log_frequency_ratio, ""]
+        for word in evaluation.words
+    ]
+    for cause, reasons in (("not scored", evaluation.unscored), ("no gold value", evaluation.without_gold)):
+        rows += [[lemma, *[None] * 5, f"{cause}: {reason}"] for lemma, reason in reasons.items()]
+    cells = (
+        [
+            defuse(str(lemma)),
+            *("nan" if cell is None else cell for cell in rest),
+            report.run_id,
+            report.gold.hash,
+        ]
+        for lemma, *rest in rows
+    )
+    return write_table([*header, "run", "gold_hash"], cells)
+
+
+def _latex(report: Report) -> str:
+    evaluation, run, gold = report_evaluation(report), report.run, report.gold
+
+    def figure(estimate: Estimate) -> str:
+        return "undefined" if estimate.value is None else f"${number(estimate.value, 3)}$"
+
+    def bounds(estimate: Estimate) -> str:
+        if estimate.low is None or estimate.high is None:
+            return "--"
+        return f"$[{number(estimate.low)}, {number(estimate.high)}]$"
+
+    name = f"{run.kind} ({run.settings['model']})" if "model" in run.settings else run.kind
+    rows = [
+        [title.translate(LATEX), figure(each.spearman), bounds(each.spearman)]
+        + [
+            p_value(each.p_value).replace("<", "$<$"),
+            figure(each.pearson),
+            f"{each.words}/{evaluation.gold_words}",
+        ]
+        for title, each in ((name, evaluation.model), ("Frequency baseline", evaluation.frequency))
+    ]
+    caption = f"Correlation with {MEASURE_TITLES[report.measure]} in {gold}. Positive values mean agreement."
+    about = {"run": run.pk, "gold_hash": gold.hash, "settings": run.settings, "versions": run.versions}
+    lines = [
+        f"% {json.dumps(about | {'model_revision': run.result.get('model_revision')})}",
+        r"% Needs \usepackage{booktabs}.",
+        r"\begin{table}",
+        r"\centering",
+        r"\begin{tabular}{lrcrrr}",
+        r"\toprule",
+        r"Model & Spearman's $\rho$ & 95\% interval & $p$ & Pearson's $r$ & Words \\",
+        r"\midrule",
+        *(" & ".join(row) + r" \\" for row in rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        rf"\caption{{{caption.translate(LATEX)}}}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,90 @@
+"""A form made from a kind's settings class."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, get_args, get_origin
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
+from pydantic.fields import FieldInfo
+
+from usagelab.accounts.models import User
+from usagelab.runs.kind import ADVANCED, Settings
+from usagelab.runs.references import Reference, Upload, upload_store
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.Field):
+    widget = FilesInput
+
+
+class SettingsForm(forms.Form):
+    """It only collects values. The settings class checks them, as it does for `--set`."""
+
+    def __init__(
+        self,
+        settings: type[Settings],
+        user: User,
+        data: QueryDict | None = None,
+        files: MultiValueDict[str, UploadedFile] | None = None,
+        initial: Mapping[str, object] | None = None,
+    ) -> None:
+        super().__init__(data, files, initial=dict(initial or {}))
+        self.user, self.infos = user, settings.model_fields
+        # What must be filled in comes first.
+        for name, info in sorted(self.infos.items(), key=lambda item: not item[1].is_required()):
+            field = self.fields[name] = _field(info, user)
+            field.label, field.help_text = info.title, info.description or ""
+            field.initial = None if info.is_required() else info.default
+            field.required = field.widget.is_required = info.is_required()
+
+    def basic_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if not self._is_advanced(field.name)]
+
+    def advanced_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if self._is_advanced(field.name)]
+
+    def advanced_matters(self) -> bool:
+        """Whether a folded field has an error or differs from its default."""
+        return any(
+            f.errors or str(f.value() or "") != str(f.field.initial or "") for f in self.advanced_fields()
+        )
+
+    def values(self) -> dict[str, Any]:
+        """Stores the uploads. An empty field takes its default, or keeps the file of the run being copied."""
+        values = {}
+        for name, info in self.infos.items():
+            value = self.cleaned_data[name]
+            if isinstance(self.fields[name], FilesField):
+                stored = value and upload_store(self.user, value)
+                value = (
+                    ([stored] if get_origin(info.annotation) is list else stored)
+                    if stored
+                    else self.initial.get(name)
+                )
+            if value not in (None, ""):
+                values[name] = value
+        return values
+
+    def _is_advanced(self, name: str) -> bool:
+        return name in self.infos and self.infos[name].json_schema_extra == ADVANCED
+
+
+def _field(info: FieldInfo, user: User) -> forms.Field:
+    for reference in (each for each in info.metadata if isinstance(each, Reference)):
+        if isinstance(reference, Upload):
+            return FilesField()
+        if (choices := reference.choices(user)) is not None:
+            return forms.ChoiceField(choices=[("", "Choose…" if info.is_required() else "None"), *choices])
+    if get_origin(info.annotation) is Literal:
+        return forms.ChoiceField(choices=[(each, each) for each in get_args(info.annotation)])
+    types: dict[object, type[forms.Field]] = {
+        bool: forms.BooleanField,
+        int: forms.IntegerField,
+        float: forms.FloatField,
+    }
+    return types.get(info.annotation, forms.CharField)()

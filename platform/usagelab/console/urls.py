@@ -1,0 +1,40 @@
+from django.urls import path
+
+from usagelab.console.views import agreement, corpora, golds, people, reports, runs, studies
+
+app_name = "console"
+urlpatterns = [
+    path("", studies.study_list, name="studies"),
+    path("import/", studies.study_import, name="import"),
+    path("demo/", studies.demo, name="demo"),
+    path("studies/<int:study_id>/", studies.overview, name="study"),
+    path("studies/<int:study_id>/settings/", studies.study_settings, name="settings"),
+    path("studies/<int:study_id>/counts/", studies.counts_upload, name="counts"),
+    path("studies/<int:study_id>/words/<int:word_id>/", studies.word, name="word"),
+    path("studies/<int:study_id>/people/", people.people, name="people"),
+    path("studies/<int:study_id>/people/me/", people.judge_myself, name="judge_myself"),
+    path("studies/<int:study_id>/people/<int:participant_id>/remove/", people.remove, name="remove"),
+    path("studies/<int:study_id>/invitations/<int:invitation_id>/revoke/", people.revoke, name="revoke"),
+    path("studies/<int:study_id>/agreement/", agreement.agreement, name="agreement"),
+    path("studies/<int:study_id>/golds/", golds.gold_list, name="golds"),
+    path("studies/<int:study_id>/runs/", runs.run_list, name="study_runs"),
+    path("golds/<int:gold_id>/", golds.gold, name="gold"),
+    path("golds/<int:gold_id>/download/", golds.gold_download, name="gold_download"),
+    path("golds/<int:gold_id>/words/<int:word_id>/", golds.word, name="gold_word"),
+    path("golds/<int:gold_id>/figures/<slug:name>.<slug:extension>", golds.figure, name="gold_figure"),
+    path("runs/", runs.run_list, name="runs"),
+    path("runs/new/<slug:kind_name>/", runs.launch, name="launch"),
+    path("runs/<int:run_id>/", runs.run_page, name="run"),
+    path("runs/<int:run_id>/status", runs.status, name="run_status"),
+    path("runs/<int:run_id>/cancel/", runs.cancel, name="cancel"),
+    path("runs/<int:run_id>/retry/", runs.retry, name="retry"),
+    path("runs/<int:run_id>/files/<path:name>", runs.file, name="run_file"),
+    path("runs/<int:run_id>/figures/<slug:name>.<slug:extension>", runs.figure, name="run_figure"),
+    path("runs/<int:run_id>/compare/", reports.compare, name="compare"),
+    path("reports/<int:report_id>/", reports.report_page, name="report"),
+    path("reports/<int:report_id>/report.<slug:extension>", reports.file, name="report_file"),
+    path("reports/<int:report_id>/scatter.<slug:extension>", reports.scatter, name="scatter"),
+    path("corpora/", corpora.corpus_list, name="corpora"),
+    path("corpora/add/", corpora.corpus_add, name="corpus_add"),
+    path("corpora/<int:corpus_id>/delete/", corpora.delete, name="corpus_delete"),
+]

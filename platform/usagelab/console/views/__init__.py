@@ -1,0 +1,1 @@
+"""A view loads through an access function, calls one service, and answers."""

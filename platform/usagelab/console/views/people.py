@@ -1,0 +1,120 @@
+"""Who takes part in a study, and how many judgments they are to give."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.studies.access import owns, study_access
+from annotation.studies.models import Judgment, Role
+from annotation.studies.people import invitation_create, invitations_open, participant_remove
+from annotation.studies.selectors import study_progress
+from annotation.studies.slots import MAX_JUDGMENTS_PER_PAIR, slots_set_wanted
+from usagelab.accounts.models import User
+from usagelab.accounts.services import user_add
+from usagelab.console.responses import Request, errors_as_messages, errors_into
+
+
+class WantedForm(forms.Form):
+    wanted = forms.IntegerField(
+        label="Judgments for each pair",
+        min_value=0,
+        max_value=MAX_JUDGMENTS_PER_PAIR,
+        help_text="Each comes from a different person. Imported judgments count. Agreement needs at least 2.",
+    )
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices)
+
+    def limit_to_annotators(self) -> None:
+        self.fields["role"] = forms.ChoiceField(choices=Role.choices[:1])
+
+
+class InviteForm(RoleForm):
+    seats = forms.IntegerField(label="For how many people", initial=1, min_value=1, max_value=10_000)
+    days = forms.IntegerField(label="Valid for days", initial=14, min_value=1, max_value=365)
+
+
+class AddForm(RoleForm):
+    username = forms.ModelChoiceField(
+        User.objects.filter(is_active=True),
+        to_field_name="username",
+        widget=forms.TextInput,
+        error_messages={"invalid_choice": "There is no such account. Send them an invitation link."},
+    )
+
+
+def people(request: Request, study_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    action = request.POST.get("action")
+    wanted = WantedForm(
+        request.POST if action == "wanted" else None, initial={"wanted": study.judgments_per_pair}
+    )
+    invite = InviteForm(request.POST if action == "invite" else None, prefix="invite")
+    add = AddForm(request.POST if action == "add" else None, prefix="add")
+    invitations = invitations_open().filter(study=study)
+    if not (owner := owns(request.user, study)):
+        invite.limit_to_annotators()
+        add.limit_to_annotators()
+        invitations = invitations.filter(role=Role.ANNOTATOR)
+    if wanted.is_valid():
+        with errors_into(wanted):
+            slots_set_wanted(study, wanted.cleaned_data["wanted"])
+            messages.success(request, f"Judgments still to collect: {study_progress(study).to_do:,}.")
+    elif invite.is_valid():
+        invitation_create(study, **invite.cleaned_data)
+        messages.success(request, "The link is ready below. Send it to the people you want to invite.")
+    elif add.is_valid():
+        added = user_add(add.cleaned_data["username"], study, add.cleaned_data["role"])
+        messages.success(request, f"{added} takes part as {added.role}.")
+    if any(form.is_valid() for form in (wanted, invite, add)):
+        return redirect("console:people", study.pk)
+    counted = Judgment.objects.counted().filter(participant__study=study)
+    judged = dict(counted.values_list("participant").annotate(Count("id")))
+    context = {
+        "study": study,
+        "wanted": wanted,
+        "invite": invite,
+        "add": add,
+        "owner": owner,
+        "invitations": invitations.order_by("id"),
+        "site": settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
+        "local_only": not settings.PUBLIC_URL,
+        "people": [(person, judged.get(person.pk, 0)) for person in study.participants.all()],
+    }
+    return render(request, "console/people.html", context)
+
+
+@require_POST
+def judge_myself(request: Request, study_id: int) -> HttpResponse:
+    """An administrator may manage a study without taking part in it yet."""
+    study = study_access(request.user, study_id)
+    user_add(request.user, study, Role.RESEARCHER)
+    return redirect("annotate:study", study.pk)
+
+
+@require_POST
+def remove(request: Request, study_id: int, participant_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    participant = get_object_or_404(study.participants, pk=participant_id, user__isnull=False)
+    if participant.role != Role.ANNOTATOR and not owns(request.user, study):
+        raise PermissionDenied
+    with errors_as_messages(request):
+        participant_remove(participant)
+        messages.success(request, f"{participant} no longer has access. Their judgments stay.")
+        if participant.user_id == request.user.pk:
+            return redirect("console:studies")
+    return redirect("console:people", study.pk)
+
+
+@require_POST
+def revoke(request: Request, study_id: int, invitation_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    study.invitations.filter(pk=invitation_id).delete()
+    messages.success(request, "The link no longer works.")
+    return redirect("console:people", study.pk)

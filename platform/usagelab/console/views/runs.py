@@ -1,0 +1,151 @@
+"""Launching runs and watching them."""
+
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.files.storage import default_storage
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotation.measures.gold import MEASURE_TITLES
+from annotation.studies.access import studies_managed, study_access
+from usagelab.console.report_files import report_context, report_files
+from usagelab.console.responses import Request, download, errors_into, figure_response
+from usagelab.console.results import RESULTS
+from usagelab.console.settings_form import SettingsForm
+from usagelab.corpora.access import corpora_visible
+from usagelab.demo import SMALL_MODEL
+from usagelab.runs.access import run_access, runs_visible
+from usagelab.runs.kinds import KINDS
+from usagelab.runs.models import Report, Run, State
+from usagelab.runs.services import run_cancel, run_create, run_enqueue, run_retry
+
+RUNS_ON_PAGE = 50
+
+
+def _number(request: Request, name: str) -> int | None:
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 18 else None
+
+
+def run_list(request: Request, study_id: int | None = None) -> HttpResponse:
+    study = study_access(request.user, study_id) if study_id else None
+    runs = study.runs.all() if study else runs_visible(request.user)
+    reports = Prefetch("reports", Report.objects.select_related("gold").defer("gold__stored_summary"))
+    runs = runs.select_related("study").defer("result").prefetch_related(reports)
+    kinds = [kind for kind in KINDS.values() if kind.listed and not (study and kind.study == "none")]
+    page = Paginator(runs, RUNS_ON_PAGE).get_page(request.GET.get("page"))
+    return render(request, "console/runs.html", {"study": study, "runs": page, "kinds": kinds})
+
+
+def launch(request: Request, kind_name: str) -> HttpResponse:
+    """The query may name a `study`, a run to `copy`, and settings to start from."""
+    kind = KINDS.get(kind_name)
+    if kind is None or not kind.listed:
+        raise Http404
+    copied = run_access(request.user, run_id) if (run_id := _number(request, "copy")) else None
+    study_id = copied.study_id if copied else _number(request, "study")
+    study = study_access(request.user, study_id) if study_id else None
+    initial: dict[str, Any] = {"model": SMALL_MODEL} if study and study.is_demo else {}
+    initial |= (copied.settings if copied else request.GET.dict()) | {"study": study}
+    form = SettingsForm(kind.settings, request.user, request.POST or None, request.FILES or None, initial)
+    if kind.study != "none":
+        form.fields["study"] = forms.ModelChoiceField(
+            studies_managed(request.user),
+            required=kind.study == "required",
+            empty_label="Choose…" if kind.study == "required" else "None",
+            help_text="Its gold is frozen if anything has changed, and the run is held against it.",
+        )
+        form.order_fields(["study"])
+    if form.is_valid():
+        with errors_into(form):
+            run = run_create(kind, form.values(), form.cleaned_data.get("study"), request.user)
+            run_enqueue(run)
+            return redirect("console:run", run.pk)
+    lacks_corpora = (
+        any(
+            isinstance(field, forms.ChoiceField)
+            and field.required
+            and name in ("source", "general", "corpus")
+            for name, field in form.fields.items()
+        )
+        and not corpora_visible(request.user).exists()
+    )
+    context = {"kind": kind, "form": form, "study": study, "lacks_corpora": lacks_corpora}
+    return render(request, "console/launch.html", context)
+
+
+def run_page(request: Request, run_id: int) -> HttpResponse:
+    run = run_access(request.user, run_id)
+    return run_response(request, run, run.reports.first())
+
+
+def run_response(request: Request, run: Run, report: Report | None) -> HttpResponse:
+    log = list(run.log.all())
+    context: dict[str, Any] = {
+        "run": run,
+        "kind": KINDS[run.kind],
+        "study": run.study,
+        "log": "".join(chunk.text for chunk in log),
+        "last_chunk": log[-1].pk if log else 0,
+    }
+    if report:
+        context |= report_context(report) | {
+            "scatter": reverse("console:scatter", args=[report.pk, "svg"]),
+            "golds": report.gold.study.golds.defer("stored_summary"),
+            "measures": [(name, MEASURE_TITLES[name]) for name in report.gold.summary.measure_names()],
+        }
+    if run.state == State.SUCCEEDED and (page := RESULTS.get(run.kind)):
+        figures = {name: reverse("console:run_figure", args=[run.pk, name, "svg"]) for name in page.figures}
+        context |= page.context(run, request.GET) | {"result_template": page.template, "figures": figures}
+    return render(request, "console/run.html", context)
+
+
+def status(request: Request, run_id: int) -> HttpResponse:
+    run = run_access(request.user, run_id)
+    after = _number(request, "after") or 0
+    log = list(run.log.filter(pk__gt=after))
+    now = {"state": run.state, "active": run.is_active, "progress": run.progress, "stage": run.stage}
+    return JsonResponse(
+        now | {"log": "".join(chunk.text for chunk in log), "after": log[-1].pk if log else after}
+    )
+
+
+@require_POST
+def cancel(request: Request, run_id: int) -> HttpResponse:
+    if not run_cancel(run_access(request.user, run_id)):
+        messages.info(request, "The run had already ended.")
+    return redirect("console:run", run_id)
+
+
+@require_POST
+def retry(request: Request, run_id: int) -> HttpResponse:
+    if not run_retry(run_access(request.user, run_id)):
+        messages.info(request, "Only a failed or cancelled run can be retried.")
+    return redirect("console:run", run_id)
+
+
+def file(request: Request, run_id: int, name: str) -> HttpResponseBase:
+    run = run_access(request.user, run_id)
+    if name in run.artifacts:
+        content = default_storage.open(f"{run.prefix}/{name}")
+        return FileResponse(content, as_attachment=True, filename=PurePosixPath(name).name)
+    write = report_files(run, run.reports.first()).get(name)
+    if run.state != State.SUCCEEDED or write is None:
+        raise Http404
+    return download(write(), f"{run} report", name.rpartition(".")[2])
+
+
+def figure(request: Request, run_id: int, name: str, extension: str) -> HttpResponse:
+    run = run_access(request.user, run_id)
+    page = RESULTS.get(run.kind)
+    if run.state != State.SUCCEEDED or page is None or name not in page.figures:
+        raise Http404
+    return figure_response(partial(page.figures[name], run), extension)

@@ -1,0 +1,147 @@
+"""The list of studies, importing one, its overview and its settings."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.formats.reading import read_dataset, read_word_table
+from annotation.formats.word_tables import read_word_counts
+from annotation.studies.access import studies_managed, study_access
+from annotation.studies.importing import check_language, counts_store, study_create
+from annotation.studies.models import Study
+from annotation.studies.selectors import study_groupings, study_progress
+from usagelab.console.responses import Request, errors_as_messages, errors_into
+from usagelab.demo import demo_create
+
+WORDS_ON_PAGE = 200
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        help_text="A zip in the WUG layout, with data/word/uses.csv for each word, or a file of words and scores."
+    )
+    name = forms.CharField(max_length=100)
+    language = forms.CharField(required=False, help_text="A code such as en or de.")
+    column = forms.CharField(
+        required=False, help_text="Needed only if the file has several columns of numbers."
+    )
+    change = forms.ChoiceField(
+        label="Much change is",
+        required=False,
+        choices=[
+            ("", "a high score, unless the column is named compare"),
+            ("high", "a high score"),
+            ("low", "a low score"),
+        ],
+    )
+
+
+class StudyForm(forms.Form):
+    description = forms.CharField(
+        required=False, widget=forms.Textarea({"rows": 3}), help_text="Goes into the README of every export."
+    )
+    language = forms.CharField(required=False, help_text="A code such as en or de.")
+
+    def __init__(self, study: Study, data: Any) -> None:
+        super().__init__(data, initial={"description": study.description, "language": study.language})
+        self.codes = {f"grouping{at}": code for at, code in enumerate(study_groupings(study))}
+        for name, code in self.codes.items():
+            self.fields[name] = forms.CharField(
+                label=f"Name of grouping {code}",
+                initial=study.grouping_names.get(code),
+                required=False,
+                max_length=60,
+            )
+
+
+@contextmanager
+def on_disk(upload: UploadedFile) -> Iterator[Path]:
+    """Under its own name, which messages quote."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, Path(upload.name or "upload").name)
+        with path.open("wb") as copy:
+            shutil.copyfileobj(upload, copy)
+        yield path
+
+
+def study_list(request: Request) -> HttpResponse:
+    studies = studies_managed(request.user).annotate(word_count=Count("words")).order_by("-created_at")
+    return render(request, "console/studies.html", {"studies": studies})
+
+
+def study_import(request: Request) -> HttpResponse:
+    form = ImportForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        given = form.cleaned_data
+        with errors_into(form), on_disk(given["file"]) as path:
+            dataset = read_dataset(path, given["column"], {"high": True, "low": False}.get(given["change"]))
+            return redirect(
+                "console:study", study_create(dataset, given["name"], given["language"], request.user).pk
+            )
+    return render(request, "console/import.html", {"form": form})
+
+
+@require_POST
+def demo(request: Request) -> HttpResponse:
+    return redirect("console:study", demo_create(request.user).pk)
+
+
+def overview(request: Request, study_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    words = study.words.annotate(usage_count=Count("usages")).order_by("lemma")
+    context = {
+        "study": study,
+        "progress": study_progress(study),
+        "words": Paginator(words, WORDS_ON_PAGE).get_page(request.GET.get("page")),
+        "gold": study.golds.defer("stored_summary").first(),
+        "run": study.runs.defer("result").first(),
+    }
+    return render(request, "console/study.html", context)
+
+
+def word(request: Request, study_id: int, word_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    found = get_object_or_404(study.words, pk=word_id)
+    usages = groupby(found.usages.order_by("grouping", "id"), lambda usage: usage.grouping)
+    sides = [(study.grouping_name(code), list(side)) for code, side in usages]
+    return render(request, "console/word.html", {"study": study, "lemma": found.lemma, "sides": sides})
+
+
+def study_settings(request: Request, study_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    form = StudyForm(study, request.POST or None)
+    if form.is_valid():
+        given = form.cleaned_data
+        with errors_into(form), transaction.atomic():
+            study.description, study.language = given["description"], check_language(given["language"])
+            study.grouping_names = {code: given[name] for name, code in form.codes.items() if given[name]}
+            study.save(update_fields=["description", "language", "grouping_names"])
+            messages.success(request, "The settings are saved.")
+            return redirect("console:settings", study.pk)
+    counted = study.words.exclude(first_count=None).count()
+    return render(request, "console/settings.html", {"study": study, "form": form, "counted": counted})
+
+
+@require_POST
+def counts_upload(request: Request, study_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    for upload in request.FILES.getlist("file")[:1]:
+        with errors_as_messages(request), on_disk(upload) as path:
+            missing = counts_store(study, read_word_counts(read_word_table(path), path.name))
+            gaps = f" There are none for {len(missing)} words, such as {missing[0]}." if missing else ""
+            messages.success(request, f"The counts are stored, and new reports will use them.{gaps}")
+    return redirect("console:settings", study.pk)

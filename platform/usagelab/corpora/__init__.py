@@ -1,0 +1,1 @@
+"""Stored corpora, and the named resources that runs may load."""

@@ -1,0 +1,32 @@
+"""Adding and deleting corpora."""
+
+from collections.abc import Mapping
+
+from django.db import IntegrityError, transaction
+
+from annotation.formats.errors import InputError
+from annotation.studies.importing import check_name
+from usagelab.accounts.models import User
+from usagelab.corpora.models import Corpus
+from usagelab.runs.kinds.corpus import KIND
+from usagelab.runs.services import run_create
+from usagelab.storage import folder_delete
+
+
+@transaction.atomic
+def corpus_create(name: str, values: Mapping[str, object], user: User | None) -> Corpus:
+    """With its analysis as a run that the caller starts."""
+    try:
+        return Corpus.objects.create(name=check_name(name), run=run_create(KIND, values, None, user))
+    except IntegrityError:
+        raise InputError(f"A corpus named '{name}' already exists. Choose another name.") from None
+
+
+def corpus_delete(corpus: Corpus) -> None:
+    run = corpus.run
+    if readers := list(run.readers.values_list("pk", flat=True)):
+        raise InputError(f"The corpus is kept, because these runs read it: {', '.join(map(str, readers))}.")
+    prefixes = [f"runs/{run.pk}", *(value for value in run.settings["files"] if run.created_by_id)]
+    run.delete()
+    for prefix in prefixes:
+        folder_delete(prefix)

@@ -1,0 +1,50 @@
+"""The folder that holds all state, and getting it ready for use."""
+
+import os
+import secrets
+from pathlib import Path
+
+import django
+from filelock import FileLock
+
+from annotation.formats.errors import InputError
+
+
+def home() -> Path:
+    folder = Path(os.environ.get("USAGELAB_HOME") or "~/.usagelab").expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def secret_key() -> str:
+    file = home() / "secret-key"
+    with FileLock(home() / "secret-key.lock"):
+        if not file.exists() or not file.stat().st_size:
+            file.touch(mode=0o600)
+            file.write_text(secrets.token_urlsafe(50))
+        return file.read_text()
+
+
+def setup() -> None:
+    # Not setdefault: the variable may be left over from another Django project in the same shell.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "usagelab.settings"
+    # Runs start in a folder of their own, where a relative path would name another home.
+    os.environ["USAGELAB_HOME"] = str(home())
+    django.setup()
+
+
+def migrate() -> None:
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    with FileLock(home() / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        if any(
+            key[0] in loader.migrated_apps
+            for key in loader.applied_migrations - loader.disk_migrations.keys()
+        ):
+            raise InputError(f"The data in {home()} was written by a newer usagelab. Upgrade to open it.")
+        if executor.migration_plan(loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)

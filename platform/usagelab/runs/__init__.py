@@ -1,0 +1,1 @@
+"""Jobs: their rows, their queue, and one module for each kind."""

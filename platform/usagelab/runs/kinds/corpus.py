@@ -1,0 +1,49 @@
+"""corpus: analysing uploaded text once. The run's files are the stored corpus."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from pydantic import Field
+
+from annotation.studies.models import Gold
+from modeling.corpus import Analyser, Analysis, analyse
+from usagelab.runs.kind import ADVANCED, Job, Kind, Outcome, Settings
+from usagelab.runs.references import ModelName, Upload, model_location, upload_paths
+
+
+class CorpusSettings(Settings):
+    files: Annotated[list[str], Upload()] = Field(
+        min_length=1,
+        description="Plain text, lemmas a line, CoNLL-U, WikiText or sense-tagged text; may be packed.",
+    )
+    language: str = Field(description="A code such as en or de.")
+    analyser: Analyser = Field(
+        "simplemma",
+        description="simplemma finds lemmas with nothing to download. spacy also keeps only content words, and "
+        "needs a pipeline. own takes the file's lemmas and tags as they are.",
+    )
+    pipeline: Annotated[str, ModelName()] = Field(
+        "", description="For spacy: an installed or registered pipeline, such as de_core_news_sm."
+    )
+    keep_all: bool = Field(
+        False,
+        description="Train on headings and repeated lines too, as verse needs.",
+        json_schema_extra=ADVANCED,
+    )
+
+    def analysis(self) -> Analysis:
+        return Analysis(self.language, self.analyser, model_location(self.pipeline), self.keep_all)
+
+    def check(self, gold: Gold | None) -> None:
+        self.analysis()
+
+
+def work(settings: CorpusSettings, job: Job) -> Outcome:
+    paths = [path for value in settings.files for path in upload_paths(value)]
+    summary = analyse(paths, job.out, settings.analysis(), job.progress)
+    return Outcome(
+        {name: value for name, value in asdict(summary).items() if name not in ("analysis", "files")}
+    )
+
+
+KIND = Kind("corpus", "Corpus", "Analyses text.", CorpusSettings, work, study="none", listed=False)

@@ -1,0 +1,98 @@
+"""A run's row is the truth about it. The broker only wakes a worker."""
+
+from django.conf import settings as django_settings
+from django.db import models
+from django.utils import timezone
+
+from annotation.studies.models import Gold, Study
+
+MAX_ATTEMPTS = 3
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Run(models.Model):
+    kind = models.CharField(max_length=50)
+    settings = models.JSONField()
+    # Null for a run started by a command.
+    created_by = models.ForeignKey(django_settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    study = models.ForeignKey(Study, models.CASCADE, null=True, related_name="runs")
+    gold = models.ForeignKey(Gold, models.RESTRICT, null=True)
+    # Earlier runs whose files this one reads, such as the analysis of a corpus.
+    inputs = models.ManyToManyField("self", symmetrical=False, related_name="readers")
+
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
+    # Counts up with every claim. A write names its attempt, so that a superseded one changes nothing.
+    attempt = models.PositiveIntegerField(default=0)
+    attempts_left = models.PositiveSmallIntegerField(default=MAX_ATTEMPTS)
+    # The worker's last sign of life; while queued, when a worker was last woken for it.
+    heartbeat_at = models.DateTimeField(default=timezone.now)
+    progress = models.FloatField(default=0)
+    stage = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    # Whether `error` tells the user what to change. If not, the log has the cause.
+    error_is_input = models.BooleanField(default=False)
+
+    # The kind's findings, what it ran with, and each stored file's name and size.
+    result = models.JSONField(default=dict)
+    versions = models.JSONField(default=dict)
+    artifacts = models.JSONField(default=dict)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"run {self.pk} ({self.kind})"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in (State.QUEUED, State.RUNNING)
+
+    @property
+    def prefix(self) -> str:
+        """Where the latest attempt's files are stored."""
+        return f"runs/{self.pk}/{self.attempt}"
+
+    def while_current(self) -> "models.QuerySet[Run]":
+        """This row, unless the attempt has ended, been cancelled or been given up."""
+        return Run.objects.filter(pk=self.pk, attempt=self.attempt, state=State.RUNNING)
+
+
+class LogChunk(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="log")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Report(models.Model):
+    """A run's predictions held against one measure of one gold. Its figures are stored, and never change."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="reports")
+    gold = models.ForeignKey(Gold, models.CASCADE, related_name="reports")
+    measure = models.CharField(max_length=30)
+    high_means_change = models.BooleanField()
+    groupings = models.JSONField(null=True)
+    # A `word_level.Evaluation`.
+    evaluation = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.run} against {self.gold}"

@@ -1,0 +1,106 @@
+"""Settings that name a stored thing. Put one in the field's `Annotated[...]`.
+
+The user is None on the command line, which alone may name a path.
+"""
+
+import re
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db.models import QuerySet
+
+from annotation.formats.errors import InputError
+from usagelab.accounts.models import User
+from usagelab.corpora.access import corpora_visible, corpus_named
+from usagelab.corpora.models import Resource
+from usagelab.runs.access import runs_visible
+from usagelab.runs.models import Run, State
+from usagelab.storage import folder_fetch
+
+HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
+
+
+class Reference:
+    def choices(self, user: User | None) -> list[tuple[str, str]] | None:
+        """Values and labels for a form's menu, or None for free text."""
+        return None
+
+    def resolve(self, value: str, user: User | None) -> tuple[str, Run | None]:
+        """The value to store, and the run that made the thing. InputError if the user may not use it."""
+        raise NotImplementedError
+
+
+class CorpusName(Reference):
+    def choices(self, user: User | None) -> list[tuple[str, str]]:
+        ready = corpora_visible(user).filter(run__state=State.SUCCEEDED)
+        return [(name, name) for name in ready.values_list("name", flat=True)]
+
+    def resolve(self, value: str, user: User | None) -> tuple[str, Run]:
+        corpus = corpus_named(user, value)
+        return corpus.name, corpus.run
+
+
+@dataclass(frozen=True)
+class FinishedRun(Reference):
+    kinds: tuple[str, ...]
+
+    def _runs(self, user: User | None) -> QuerySet[Run]:
+        return runs_visible(user).filter(kind__in=self.kinds, state=State.SUCCEEDED)
+
+    def choices(self, user: User | None) -> list[tuple[str, str]]:
+        return [(str(run.pk), str(run)) for run in self._runs(user).only("kind")]
+
+    def resolve(self, value: str, user: User | None) -> tuple[str, Run]:
+        run = self._runs(user).filter(pk=int(value)).first() if value.isdecimal() else None
+        if run is None:
+            raise InputError(f"'{value}' is not the number of a finished {' or '.join(self.kinds)} run.")
+        return str(run.pk), run
+
+
+class ModelName(Reference):
+    """A registered resource, or a name that the model's own library looks up."""
+
+    def resolve(self, value: str, user: User | None) -> tuple[str, None]:
+        if Resource.objects.filter(name=value).exists():
+            return value, None
+        if user is None and (folder := Path(value).expanduser()).is_dir():
+            return str(folder.resolve()), None
+        if not HUB_NAME.fullmatch(value):
+            raise InputError(
+                f"'{value}' is not a model's name. To use a folder, register it: usagelab resource add NAME FOLDER."
+            )
+        return value, None
+
+
+def model_location(value: str) -> str:
+    """What to load for a `ModelName`. A run's own folder is empty, so a hub name cannot pass for a path."""
+    resource = Resource.objects.filter(name=value).first()
+    return resource.path if resource else value
+
+
+class Upload(Reference):
+    """Files: uploaded ones in a form, or a path in a command."""
+
+    def resolve(self, value: str, user: User | None) -> tuple[str, None]:
+        if user is None:
+            if not (path := Path(value).expanduser()).exists():
+                raise InputError(f"{value}: there is no such file or folder.")
+            return str(path.absolute()), None
+        if not re.fullmatch(rf"uploads/{user.pk}/[0-9a-f]{{32}}", value):
+            raise InputError("Upload the file again.")
+        return value, None
+
+
+def upload_store(user: User, files: list[File]) -> str:
+    """Returns the value of an `Upload` setting."""
+    prefix = f"uploads/{user.pk}/{uuid.uuid4().hex}"
+    for file in files:
+        default_storage.save(f"{prefix}/{Path(file.name or 'upload').name}", file)
+    return prefix
+
+
+def upload_paths(value: str) -> list[Path]:
+    return [Path(value)] if Path(value).is_absolute() else sorted(folder_fetch(value).iterdir())

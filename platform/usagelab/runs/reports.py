@@ -1,0 +1,39 @@
+"""Holding a finished run's predictions against a gold."""
+
+from pydantic import TypeAdapter
+
+from annotation.formats.errors import InputError
+from annotation.studies.models import Gold
+from annotation.studies.selectors import study_counts
+from modeling.evaluation.predictions import Predictions
+from modeling.evaluation.word_level import Evaluation, evaluate
+from usagelab.runs.kinds.shift import chosen_groupings
+from usagelab.runs.models import Report, Run
+
+EVALUATION = TypeAdapter(Evaluation)
+
+
+def report_create(run: Run, gold: Gold, measure_name: str = "default") -> Report:
+    """Returns an existing report if it has the same figures."""
+    if "predictions" not in run.result or gold.study_id != run.study_id:
+        raise InputError("This run has no predictions for that gold's study.")
+    predictions = TypeAdapter(Predictions).validate_python(run.result["predictions"])
+    measure = gold.summary.measure(measure_name, chosen_groupings(run.settings["groupings"]))
+    # The study's counts are of the first two groupings' corpora.
+    fits = measure.groupings in (None, tuple(gold.summary.groupings[:2]))
+    counts = predictions.counts or (study_counts(gold.study) if fits else {})
+    evaluation = EVALUATION.dump_python(evaluate(predictions, measure, counts), mode="json")
+    for report in run.reports.filter(gold=gold, measure=measure.name):
+        if report.evaluation == evaluation:
+            return report
+    return run.reports.create(
+        gold=gold,
+        measure=measure.name,
+        high_means_change=measure.high_means_change,
+        groupings=measure.groupings,
+        evaluation=evaluation,
+    )
+
+
+def report_evaluation(report: Report) -> Evaluation:
+    return EVALUATION.validate_python(report.evaluation)

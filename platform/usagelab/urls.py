@@ -1,0 +1,15 @@
+from django.contrib.auth import views as auth
+from django.urls import include, path
+
+from usagelab.accounts import views as accounts
+
+urlpatterns = [
+    path("", accounts.start, name="start"),
+    path("login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("password/", accounts.PasswordChange.as_view(), name="password"),
+    path("setup/<str:token>/", accounts.first_account, name="first_account"),
+    path("join/<str:token>/", accounts.join, name="join"),
+    path("annotate/", include("annotation.studies.urls")),
+    path("admin/", include("usagelab.console.urls")),
+]
