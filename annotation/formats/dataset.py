@@ -1,6 +1,7 @@
 """Usages, pairs and judgments as plain values: what readers return and writers take."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 # Code points, end exclusive.
 Span = tuple[int, int]
@@ -74,4 +75,4 @@ def unordered(first: str, second: str) -> tuple[str, str]:
 def pieces(context: str, spans: tuple[Span, ...]) -> list[str]:
     """Cut a context so that the pieces at odd positions are the target."""
     cuts = [0, *(cut for span in spans for cut in span), len(context)]
-    return [context[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [context[start:end] for start, end in pairwise(cuts)]

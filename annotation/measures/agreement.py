@@ -94,7 +94,7 @@ def ordinal_alpha(counts: np.ndarray) -> Estimate:
     counts = counts[counts.sum(1) > 1]
     if not len(counts):
         return Estimate.undefined(NO_OVERLAP)
-    # Units with the same counts are interchangeable, so a resample is one multinomial draw over a few patterns.
+    # Units with the same counts are interchangeable, so a resample is a multinomial draw of patterns.
     keys = np.ravel_multi_index(tuple(counts.T), tuple(counts.max(0) + 1))
     _, first, units = np.unique(keys, return_index=True, return_counts=True)
     patterns = counts[first].astype(float)

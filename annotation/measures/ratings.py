@@ -21,7 +21,8 @@ class Judgments:
     value: np.ndarray
 
     @classmethod
-    def from_rows(cls, rows: Sequence[tuple[int, int, int, int]]) -> "Judgments":
+    def from_rows(cls, rows: Sequence[Sequence[object]]) -> "Judgments":
+        """Each row has a word, a pair, an annotator and a value, as whole numbers."""
         return cls(*np.fromiter(chain.from_iterable(rows), np.int64, 4 * len(rows)).reshape(-1, 4).T)
 
     def __len__(self) -> int:

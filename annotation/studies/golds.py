@@ -85,10 +85,10 @@ def study_dataset(study: Study) -> plain.Dataset:
         places[pk] = (words[word_id], identifiers[first], identifiers[second])
         words[word_id].pairs.append(plain.Pair(identifiers[first], identifiers[second], columns))
     judged_here: dict[str, bool] = defaultdict(bool)
-    for pair, participant, kind, swapped, *given in judgments:
+    for pair, participant, kind, swapped, value, comment, columns in judgments:
         word, left, right = places[pair]
         sides = (right, left) if swapped else (left, right)
-        word.judgments.append(plain.Judgment(*sides, pseudonyms[participant], *given))
+        word.judgments.append(plain.Judgment(*sides, pseudonyms[participant], value, comment, columns))
         judged_here[word.lemma] |= kind != JudgmentKind.IMPORTED
     ordered = sorted(words.values(), key=lambda word: word.lemma)
     outdated = [word for word in ordered if word.clusters and judged_here[word.lemma]]

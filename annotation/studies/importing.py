@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections.abc import Mapping
+from itertools import count
 
 from django.contrib.auth.models import AbstractUser
 from django.db import IntegrityError, connection, transaction
@@ -28,6 +29,13 @@ def check_name(name: str) -> str:
     if not 0 < len(name) <= MAX_NAME or not name.isprintable() or "," in name:
         raise InputError(f"A name has 1 to {MAX_NAME} printable characters and no comma.")
     return name
+
+
+def free_name(stem: str) -> str:
+    """The stem, or the first of "stem 2", "stem 3" and so on that no study has."""
+    stem = stem[: MAX_NAME - 6]
+    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(name for name in names if not Study.objects.filter(name=name).exists())
 
 
 def check_language(code: str) -> str:

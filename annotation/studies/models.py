@@ -215,7 +215,8 @@ class Judgment(models.Model):
 
     def save(self, **options: Any) -> None:
         """Append-only: saving a stored judgment again fails."""
-        super().save(**options | {"force_insert": True})
+        options["force_insert"] = True
+        super().save(**options)
 
 
 class Slot(models.Model):
@@ -275,7 +276,8 @@ class Gold(models.Model):
 
     def save(self, **options: Any) -> None:
         """A gold never changes: saving a stored one again fails."""
-        super().save(**options | {"force_insert": True})
+        options["force_insert"] = True
+        super().save(**options)
 
     @property
     def rules(self) -> Rules:

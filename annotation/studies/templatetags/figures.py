@@ -23,10 +23,10 @@ def thousands(value: int) -> str:
 
 
 @register.filter
-def interval(estimate: Estimate) -> str:
+def interval(estimate: Estimate, digits: int = 2) -> str:
     if estimate.low is None or estimate.high is None:
         return ""
-    return f"{number(estimate.low)} to {number(estimate.high)}"
+    return f"{number(estimate.low, digits)} to {number(estimate.high, digits)}"
 
 
 @register.filter

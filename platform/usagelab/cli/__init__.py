@@ -12,8 +12,9 @@ COMMANDS = {
     "serve": ("serving", "Start the web server and a worker."),
     "import": ("studies", "Make a study from a WUG folder or zip, or a word-and-score file."),
     "export": ("studies", "Freeze a study's gold and write it in the WUG layout."),
+    "sample": ("sampling", "Make a study from words of two corpora."),
     "counts": ("studies", "Store corpus counts for a study's frequency baseline."),
-    "corpus": ("corpora", "Add, list and delete corpora."),
+    "corpus": ("corpora", "Add, search, list and delete corpora."),
     "resource": ("resources", "Name a model or other files for runs to use."),
     "run": ("runs", "Run a model to the end and write its report."),
     "worker": ("serving", "Start a worker alone."),
@@ -57,7 +58,7 @@ def _django_command(name: str) -> click.Command | None:
 @click.group(
     cls=Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Django's commands, such as changepassword, work too. Data is kept in USAGELAB_HOME (~/.usagelab).",
+    epilog="Django's commands, such as changepassword, work too. Data lives in USAGELAB_HOME.",
 )
 @click.version_option(package_name="usagelab")
 @click.pass_context

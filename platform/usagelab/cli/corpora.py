@@ -5,16 +5,18 @@ from typing import get_args
 
 import click
 
+from annotation.formats.dataset import pieces
 from annotation.formats.errors import InputError
 from modeling.corpus import Analyser
 from usagelab.cli.terminal import run_here
-from usagelab.corpora.access import corpora_visible
+from usagelab.corpora.access import corpora_ready, corpora_visible, corpus_named
+from usagelab.corpora.concordance import concordances
 from usagelab.corpora.services import corpus_create, corpus_delete
 
 
 @click.group("corpus")
 def corpus() -> None:
-    """Add, list and delete corpora."""
+    """Add, search, list and delete corpora."""
 
 
 @corpus.command("add")
@@ -61,6 +63,22 @@ def add(
     )
     for file in found["skipped"]:
         click.echo(f"Skipped {file['name']}: {file['note']}")
+
+
+@corpus.command("search")
+@click.argument("word")
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("--lines", default=5, type=click.IntRange(0), show_default=True)
+@click.option("--seed", default=0, type=click.IntRange(0), show_default=True)
+def search(word: str, names: tuple[str, ...], lines: int, seed: int) -> None:
+    """Print the count of WORD and a sample of its lines, in the named corpora or in all."""
+    chosen = [corpus_named(None, name) for name in names] or list(corpora_ready(None))
+    for found in concordances(word, chosen, lines, seed):
+        click.echo(
+            f"{found.corpus}: {found.count:,} uses of {found.lemma}, {found.per_million:.1f} in a million"
+        )
+        for line in found.lines:
+            click.echo("  " + "**".join(pieces(line.context, line.spans)))
 
 
 @corpus.command("list")

@@ -55,9 +55,8 @@ def serve(port: int, host: str, worker: bool) -> None:
             children.append(subprocess.Popen([sys.executable, "-P", "-m", "usagelab", "worker"]))
         click.echo(f"usagelab keeps its data in {settings.HOME}. Press Ctrl-C to stop.\n")
         if token:
-            click.echo(
-                f"Open this link to create the first account:\n\n    {address}{reverse('first_account', args=[token])}\n"
-            )
+            link = address + reverse("first_account", args=[token])
+            click.echo(f"Open this link to create the first account:\n\n    {link}\n")
         else:
             click.echo(f"Open {address}/\n")
         while all(child.poll() is None for child in children):

@@ -35,7 +35,8 @@ def study_named(name: str) -> Study:
 @click.option(
     "--change",
     type=click.Choice(["high", "low"]),
-    help="In a word-and-score file: which scores mean much change. [default: high; low for a column named compare]",
+    help="In a word-and-score file: which scores mean much change. "
+    "[default: high; low for a column named compare]",
 )
 def import_study(path: Path, name: str, language: str, column: str, change: str | None) -> None:
     """Make a study from PATH: a folder or zip in the WUG layout, or a word-and-score file.

@@ -4,10 +4,11 @@ import base64
 import io
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import matplotlib
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -65,18 +66,39 @@ def ranking(measure: GoldMeasure) -> Figure:
     axes = figure.subplots()
     heights = [value for value, _ in values]
     if len(values) <= MOST_BARS:
-        axes.bar(range(len(values)), heights, color=BLUE, width=0.72)
-        size = 9 if len(values) <= 70 else 6
-        names = [label(lemma) for _, lemma in values]
-        axes.set_xticks(
-            range(len(values)), names, rotation=60, ha="right", rotation_mode="anchor", fontsize=size
-        )
+        _bars(axes, [lemma for _, lemma in values], heights, BLUE)
     else:
         axes.plot(heights, color=BLUE)
     if measure.name == "compare":
         axes.set(ylim=(0, 4), yticks=[1, 2, 3, 4])
     axes.set(xlabel="From least to most change", ylabel=MEASURE_TITLES[measure.name], xlim=(-1, len(values)))
     axes.grid(axis="y")
+    return figure
+
+
+def _bars(axes: Axes, words: Sequence[str], heights: Sequence[float], colour: str | list[str]) -> None:
+    axes.bar(range(len(words)), heights, color=colour, width=0.72)
+    names, size = [label(word) for word in words], 9 if len(words) <= 70 else 6
+    axes.set_xticks(range(len(words)), names, rotation=60, ha="right", rotation_mode="anchor", fontsize=size)
+
+
+def term_rankings(
+    panels: Mapping[str, Sequence[str]], heights: Mapping[str, float], measure: str, known: Collection[str]
+) -> Figure:
+    """SURel's figure 4: the same words in the order of each termhood measure."""
+    figure = Figure((11.5, 4))
+    for axes, (title, words) in zip(
+        figure.subplots(1, len(panels), sharey=True), panels.items(), strict=True
+    ):
+        _bars(
+            axes,
+            words,
+            [heights[word] for word in words],
+            [ORANGE if word in known else BLUE for word in words],
+        )
+        axes.set(title=title, xlim=(-1, len(words)))
+        axes.grid(axis="y")
+    figure.axes[0].set_ylabel(measure)
     return figure
 
 
@@ -108,7 +130,8 @@ def scatter(evaluation: Evaluation, measure: str, high_means_change: bool) -> Fi
     """More change lies to the right and to the top, whichever way the gold's scale runs."""
     import textalloc
 
-    figure = Figure((8, 5.6), layout="none")
+    figure = Figure((8, 5.6))
+    figure.set_layout_engine("none")  # the labels are placed for this exact frame
     figure.subplots_adjust(left=0.1, right=0.98, bottom=0.1, top=0.98)
     axes = figure.subplots()
     sign = 1 if high_means_change else -1

@@ -164,8 +164,10 @@ def _latex(report: Report) -> str:
 
     name = f"{run.kind} ({run.settings['model']})" if "model" in run.settings else run.kind
     rows = [
-        [title.translate(LATEX), figure(each.spearman), bounds(each.spearman)]
-        + [
+        [
+            title.translate(LATEX),
+            figure(each.spearman),
+            bounds(each.spearman),
             p_value(each.p_value).replace("<", "$<$"),
             figure(each.pearson),
             f"{each.words}/{evaluation.gold_words}",

@@ -27,6 +27,11 @@ class Request(HttpRequest):
     user: User
 
 
+def query_number(request: HttpRequest, name: str) -> int | None:
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 18 else None
+
+
 def download(content: bytes | str, stem: str, extension: str) -> HttpResponse:
     response = HttpResponse(content, content_type="application/octet-stream")
     name = f"{slugify(stem, allow_unicode=True)}.{extension}"

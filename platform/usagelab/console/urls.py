@@ -1,11 +1,12 @@
 from django.urls import path
 
-from usagelab.console.views import agreement, corpora, golds, people, reports, runs, studies
+from usagelab.console.views import agreement, corpora, golds, people, reports, runs, sampling, studies
 
 app_name = "console"
 urlpatterns = [
     path("", studies.study_list, name="studies"),
     path("import/", studies.study_import, name="import"),
+    path("sample/", sampling.sample, name="sample"),
     path("demo/", studies.demo, name="demo"),
     path("studies/<int:study_id>/", studies.overview, name="study"),
     path("studies/<int:study_id>/settings/", studies.study_settings, name="settings"),
@@ -35,6 +36,7 @@ urlpatterns = [
     path("reports/<int:report_id>/report.<slug:extension>", reports.file, name="report_file"),
     path("reports/<int:report_id>/scatter.<slug:extension>", reports.scatter, name="scatter"),
     path("corpora/", corpora.corpus_list, name="corpora"),
+    path("corpora/concordance/", corpora.concordance, name="concordance"),
     path("corpora/add/", corpora.corpus_add, name="corpus_add"),
     path("corpora/<int:corpus_id>/delete/", corpora.delete, name="corpus_delete"),
 ]

@@ -8,6 +8,7 @@ from annotation.formats.errors import InputError
 from annotation.formats.text import clean_word
 from usagelab.accounts.models import User
 from usagelab.corpora.models import Corpus
+from usagelab.runs.models import State
 from usagelab.storage import folder_fetch
 
 
@@ -17,6 +18,10 @@ def corpora_visible(user: User | None) -> QuerySet[Corpus]:
     if user is None or user.is_superuser:
         return corpora
     return corpora.filter(Q(run__created_by=user) | Q(run__created_by=None))
+
+
+def corpora_ready(user: User | None) -> QuerySet[Corpus]:
+    return corpora_visible(user).filter(run__state=State.SUCCEEDED)
 
 
 def corpus_access(user: User, corpus_id: int) -> Corpus:
@@ -37,4 +42,8 @@ def corpus_named(user: User | None, name: str) -> Corpus:
 
 def corpus_open(name: str) -> modeling.corpus.Corpus:
     """For a name that has already been checked against the user."""
-    return modeling.corpus.Corpus(folder_fetch(corpus_named(None, name).run.prefix))
+    return corpus_files(corpus_named(None, name))
+
+
+def corpus_files(corpus: Corpus) -> modeling.corpus.Corpus:
+    return modeling.corpus.Corpus(folder_fetch(corpus.run.prefix))

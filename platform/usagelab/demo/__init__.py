@@ -1,13 +1,12 @@
 """A small study to try usagelab on. Its sentences are model-written, and it comes with no judgments."""
 
 from importlib.resources import files
-from itertools import count
 
 from django.db import transaction
 
 from annotation.formats.dataset import Dataset, Pair, Usage, Word
 from annotation.formats.tables import read_table
-from annotation.studies.importing import study_create
+from annotation.studies.importing import free_name, study_create
 from annotation.studies.models import Study
 from usagelab.accounts.models import User
 
@@ -36,9 +35,7 @@ def demo_create(owner: User) -> Study:
         word.pairs = [
             Pair(word.usages[first].identifier, word.usages[second].identifier) for first, second in PAIRS
         ]
-    names = ("demo" if number == 1 else f"demo {number}" for number in count(1))
-    name = next(name for name in names if not Study.objects.filter(name=name).exists())
-    study = study_create(Dataset(list(words.values())), name, "en", owner)
+    study = study_create(Dataset(list(words.values())), free_name("demo"), "en", owner)
     study.description, study.grouping_names, study.is_demo = (
         DESCRIPTION,
         {"1": "general", "2": "cooking"},

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 
 from annotation.formats.errors import InputError
 from usagelab.accounts.models import User
-from usagelab.corpora.access import corpora_visible, corpus_named
+from usagelab.corpora.access import corpora_ready, corpus_named
 from usagelab.corpora.models import Resource
 from usagelab.runs.access import runs_visible
 from usagelab.runs.models import Run, State
@@ -35,8 +35,7 @@ class Reference:
 
 class CorpusName(Reference):
     def choices(self, user: User | None) -> list[tuple[str, str]]:
-        ready = corpora_visible(user).filter(run__state=State.SUCCEEDED)
-        return [(name, name) for name in ready.values_list("name", flat=True)]
+        return [(name, name) for name in corpora_ready(user).values_list("name", flat=True)]
 
     def resolve(self, value: str, user: User | None) -> tuple[str, Run]:
         corpus = corpus_named(user, value)
@@ -70,7 +69,8 @@ class ModelName(Reference):
             return str(folder.resolve()), None
         if not HUB_NAME.fullmatch(value):
             raise InputError(
-                f"'{value}' is not a model's name. To use a folder, register it: usagelab resource add NAME FOLDER."
+                f"'{value}' is not a model's name. To use a folder, register it with: "
+                "usagelab resource add NAME FOLDER."
             )
         return value, None
 

@@ -56,7 +56,7 @@ def run_enqueue(run: Run) -> None:
     def wake() -> None:
         from usagelab.runs.tasks import run_task  # Celery is slow to import, and most commands do without
 
-        run_task.apply_async([run.pk], queue=KINDS[run.kind].queue)
+        run_task.apply_async((run.pk,), queue=KINDS[run.kind].queue)
 
     transaction.on_commit(wake, robust=True)
 

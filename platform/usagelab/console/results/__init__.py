@@ -1,5 +1,11 @@
 """The page of findings for each kind of run that has one."""
 
+from usagelab.console.results import shift, terms
 from usagelab.console.results.page import ResultPage
 
-RESULTS: dict[str, ResultPage] = {}
+RESULTS = {
+    "corpus": ResultPage("console/results/corpus.html"),
+    "shift-sgns": shift.PAGE,
+    "shift-ppmi": shift.PAGE,
+    "terms": terms.PAGE,
+}

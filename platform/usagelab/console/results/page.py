@@ -17,5 +17,5 @@ class ResultPage:
     # A fragment. It also gets `run`, `figures` (each name's address) and, in report.html, `standalone`.
     template: str
     # Takes the page's query, or None for report.html, where links and forms are of no use.
-    context: Callable[[Run, QueryDict | None], dict[str, Any]]
+    context: Callable[[Run, QueryDict | None], dict[str, Any]] = field(default=lambda run, query: {})
     figures: dict[str, Callable[[Run], "Figure"]] = field(default_factory=dict)

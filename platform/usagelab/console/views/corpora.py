@@ -7,16 +7,28 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from usagelab.console.responses import Request, errors_as_messages, errors_into
+from usagelab.console.responses import Request, errors_as_messages, errors_into, query_number
 from usagelab.console.settings_form import SettingsForm
-from usagelab.corpora.access import corpora_visible, corpus_access
+from usagelab.corpora.access import corpora_ready, corpora_visible, corpus_access
+from usagelab.corpora.concordance import concordances
 from usagelab.corpora.services import corpus_create, corpus_delete
 from usagelab.runs.kinds.corpus import CorpusSettings
 from usagelab.runs.services import run_enqueue
 
+LINES = 12
+
 
 def corpus_list(request: Request) -> HttpResponse:
     return render(request, "console/corpora.html", {"corpora": corpora_visible(request.user)})
+
+
+def concordance(request: Request) -> HttpResponse:
+    corpora = list(corpora_ready(request.user))
+    chosen = [corpus for corpus in corpora if corpus.name in request.GET.getlist("corpus")] or corpora
+    word, seed = request.GET.get("word", "").replace("\0", "").strip(), query_number(request, "seed") or 0
+    found = concordances(word, chosen, LINES, seed) if word else []
+    context = {"corpora": corpora, "chosen": chosen, "word": word, "seed": seed, "found": found}
+    return render(request, "console/concordance.html", context)
 
 
 def corpus_add(request: Request) -> HttpResponse:

@@ -1,5 +1,6 @@
 """Freezing a gold, looking at it, and downloading it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from django import forms
@@ -62,7 +63,9 @@ def gold(request: Request, gold_id: int) -> HttpResponse:
     scores = (
         sorted(summary.word_scores.scores.items(), key=lambda item: item[1]) if summary.word_scores else []
     )
-    table = scores[:: -1 if study.high_means_change else 1] or [(row, ids[row.lemma]) for row in rows]
+    table: Sequence[object] = scores[:: -1 if study.high_means_change else 1] or [
+        (row, ids[row.lemma]) for row in rows
+    ]
     comparisons = [[study.grouping_name(code) for code in two] for two in _comparisons(summary)]
     context = {
         "study": study,

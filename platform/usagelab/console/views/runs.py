@@ -17,22 +17,19 @@ from django.views.decorators.http import require_POST
 from annotation.measures.gold import MEASURE_TITLES
 from annotation.studies.access import studies_managed, study_access
 from usagelab.console.report_files import report_context, report_files
-from usagelab.console.responses import Request, download, errors_into, figure_response
+from usagelab.console.responses import Request, download, errors_into, figure_response, query_number
 from usagelab.console.results import RESULTS
 from usagelab.console.settings_form import SettingsForm
-from usagelab.corpora.access import corpora_visible
+from usagelab.corpora.access import corpora_ready
+from usagelab.corpora.sampling import GROUPINGS
 from usagelab.demo import SMALL_MODEL
 from usagelab.runs.access import run_access, runs_visible
 from usagelab.runs.kinds import KINDS
 from usagelab.runs.models import Report, Run, State
+from usagelab.runs.references import CorpusName
 from usagelab.runs.services import run_cancel, run_create, run_enqueue, run_retry
 
 RUNS_ON_PAGE = 50
-
-
-def _number(request: Request, name: str) -> int | None:
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 18 else None
 
 
 def run_list(request: Request, study_id: int | None = None) -> HttpResponse:
@@ -50,10 +47,13 @@ def launch(request: Request, kind_name: str) -> HttpResponse:
     kind = KINDS.get(kind_name)
     if kind is None or not kind.listed:
         raise Http404
-    copied = run_access(request.user, run_id) if (run_id := _number(request, "copy")) else None
-    study_id = copied.study_id if copied else _number(request, "study")
+    copied = run_access(request.user, run_id) if (run_id := query_number(request, "copy")) else None
+    study_id = copied.study_id if copied else query_number(request, "study")
     study = study_access(request.user, study_id) if study_id else None
     initial: dict[str, Any] = {"model": SMALL_MODEL} if study and study.is_demo else {}
+    if study:  # a study drawn from corpora has their names for its groupings
+        first, second = (study.grouping_names.get(code) for code in GROUPINGS)
+        initial |= {"source": first, "target": second, "general": first, "domain": second}
     initial |= (copied.settings if copied else request.GET.dict()) | {"study": study}
     form = SettingsForm(kind.settings, request.user, request.POST or None, request.FILES or None, initial)
     if kind.study != "none":
@@ -69,15 +69,11 @@ def launch(request: Request, kind_name: str) -> HttpResponse:
             run = run_create(kind, form.values(), form.cleaned_data.get("study"), request.user)
             run_enqueue(run)
             return redirect("console:run", run.pk)
-    lacks_corpora = (
-        any(
-            isinstance(field, forms.ChoiceField)
-            and field.required
-            and name in ("source", "general", "corpus")
-            for name, field in form.fields.items()
-        )
-        and not corpora_visible(request.user).exists()
+    fields = kind.settings.model_fields.values()
+    needed = sum(
+        isinstance(each, CorpusName) for field in fields if field.is_required() for each in field.metadata
     )
+    lacks_corpora = corpora_ready(request.user).count() < needed
     context = {"kind": kind, "form": form, "study": study, "lacks_corpora": lacks_corpora}
     return render(request, "console/launch.html", context)
 
@@ -110,7 +106,7 @@ def run_response(request: Request, run: Run, report: Report | None) -> HttpRespo
 
 def status(request: Request, run_id: int) -> HttpResponse:
     run = run_access(request.user, run_id)
-    after = _number(request, "after") or 0
+    after = query_number(request, "after") or 0
     log = list(run.log.filter(pk__gt=after))
     now = {"state": run.state, "active": run.is_active, "progress": run.progress, "stage": run.stage}
     return JsonResponse(

@@ -32,7 +32,7 @@ WORDS_ON_PAGE = 200
 
 class ImportForm(forms.Form):
     file = forms.FileField(
-        help_text="A zip in the WUG layout, with data/word/uses.csv for each word, or a file of words and scores."
+        help_text="A zip in the WUG layout, with a uses.csv for each word, or a file of words and scores."
     )
     name = forms.CharField(max_length=100)
     language = forms.CharField(required=False, help_text="A code such as en or de.")

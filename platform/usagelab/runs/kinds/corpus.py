@@ -19,8 +19,8 @@ class CorpusSettings(Settings):
     language: str = Field(description="A code such as en or de.")
     analyser: Analyser = Field(
         "simplemma",
-        description="simplemma finds lemmas with nothing to download. spacy also keeps only content words, and "
-        "needs a pipeline. own takes the file's lemmas and tags as they are.",
+        description="simplemma finds lemmas with nothing to download. spacy also keeps only content words, "
+        "and needs a pipeline. own takes the file's lemmas and tags as they are.",
     )
     pipeline: Annotated[str, ModelName()] = Field(
         "", description="For spacy: an installed or registered pipeline, such as de_core_news_sm."

@@ -26,7 +26,8 @@ class ContextualSettings(ShiftRunSettings):
     layer: int = Field(-2, description="1 is the first layer and -1 the last.", json_schema_extra=ADVANCED)
     method: Method = Field(
         "apd",
-        description="apd: the mean cosine distance between the groupings' usages. prt: the distance of their means.",
+        description="apd: the mean cosine distance between the groupings' usages. "
+        "prt: the distance of their means.",
         json_schema_extra=ADVANCED,
     )
     standardise: bool = Field(
@@ -69,8 +70,8 @@ def work(settings: ContextualSettings, job: Job) -> Outcome:
     ]
     if empty and not settings.skip_empty_targets:
         raise InputError(
-            f"{len(empty)} usages have an empty target span, such as {empty[0]}. Correct their offsets, or set "
-            "skip_empty_targets to leave them out."
+            f"{len(empty)} usages have an empty target span, such as {empty[0]}. Correct their offsets, "
+            "or set skip_empty_targets to leave them out."
         )
     job.progress(0, "Loading the model, which is downloaded the first time")
     from modeling.encoders.encoder import Encoder

@@ -23,6 +23,12 @@ def advanced(default: float, most: float, description: str) -> Any:
     return Field(default, le=most, description=description, json_schema_extra=ADVANCED)
 
 
+def check_corpora(first: str, second: str) -> None:
+    if first == second:
+        raise InputError("Choose two different corpora.")
+    comparison_warnings(corpus_open(first), corpus_open(second))
+
+
 class SpaceSettings(ShiftRunSettings):
     model_class: ClassVar[type[SgnsSettings | PpmiSettings]]
 
@@ -44,9 +50,7 @@ class SpaceSettings(ShiftRunSettings):
         return self.model_class(**self.model_dump(include={field.name for field in fields(self.model_class)}))
 
     def check(self, gold: Gold | None) -> None:
-        if self.source == self.target:
-            raise InputError("The source and the target are the same corpus.")
-        comparison_warnings(corpus_open(self.source), corpus_open(self.target))
+        check_corpora(self.source, self.target)
         self.for_model()
         super().check(gold)
 
@@ -58,6 +62,7 @@ class SgnsRunSettings(SpaceSettings):
     dimensions: int = advanced(SgnsSettings.dimensions, 2000, "The length of a word's vector.")
     window: int = advanced(SgnsSettings.window, 100, "Context words on each side.")
     negatives: int = advanced(SgnsSettings.negatives, 100, "Negative samples for each context word.")
+    learning_rate: float = advanced(SgnsSettings.learning_rate, 1, "The size of the first steps.")
     subsampling: float = advanced(
         SgnsSettings.subsampling, 0.5, "Words more frequent than this are thinned out."
     )
@@ -100,8 +105,8 @@ def work(settings: SpaceSettings, job: Job) -> Outcome:
 SGNS = Kind(
     "shift-sgns",
     "Skip-gram vectors (SGNS)",
-    "Trains word2vec on each of two corpora, rotates one space onto the other, and scores every shared word by "
-    "its cosine distance.",
+    "Trains word2vec on each of two corpora, rotates one space onto the other, and scores every shared "
+    "word by its cosine distance.",
     SgnsRunSettings,
     work,
 )

@@ -1,0 +1,75 @@
+"""A term list: the table, SURel's figure 4, and average precision."""
+
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from django.http import QueryDict
+from pydantic import TypeAdapter
+
+from modeling.terms.evaluation import TermEvaluation
+from modeling.terms.extraction import TermResult
+from usagelab.console.results.page import ResultPage
+from usagelab.console.results.word_table import word_table
+from usagelab.runs.kinds.terms import RESULT_FILE
+from usagelab.runs.models import Run
+from usagelab.storage import folder_fetch
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+TITLES = {
+    "weird_mod": "WEIRD_MOD",
+    "weird": "WEIRD",
+    "weird_mod_controlled": "WEIRD_MOD, controlled",
+    "keyness_mod": "Keyness, corrected",
+    "keyness": "Keyness",
+    "keyness_mod_controlled": "Keyness, controlled",
+}
+WORDS_IN_FIGURE = 30
+
+
+def _load(run: Run) -> TermResult:
+    return TermResult.load(folder_fetch(run.prefix) / RESULT_FILE)
+
+
+def context(run: Run, query: QueryDict | None) -> dict[str, Any]:
+    found = _load(run)
+    measures = {title: name for name, title in TITLES.items() if getattr(found.terms[0], name) is not None}
+    table = word_table(
+        found.terms, attrgetter("term"), {title: attrgetter(n) for title, n in measures.items()}, query
+    )
+    table |= {
+        "found": found,
+        "corrected": any(term.stability is not None for term in found.terms),
+        "by_gold": bool(run.result.get("gold_compare")),
+        "source": run.settings["general"],
+        "target": run.settings["domain"],
+    }
+    if "term_list" in run.result:
+        scored = TypeAdapter(TermEvaluation).validate_python(run.result["term_list"])
+        table |= {
+            "scored": scored,
+            "precisions": [(TITLES[each.measure], each) for each in scored.precisions],
+        }
+    return table
+
+
+def rankings(run: Run) -> "Figure":
+    """The gold's words if there is a gold, as in the paper; else the best terms that have a shift score."""
+    from usagelab.console.figures import term_rankings
+
+    terms = _load(run).terms
+    compare = run.result.get("gold_compare")
+    heights = compare or {term.term: term.stability for term in terms if term.stability is not None}
+    shown = [term for term in terms if term.term in heights][
+        : 2 * WORDS_IN_FIGURE if compare else WORDS_IN_FIGURE
+    ]
+    panels = {
+        TITLES[name]: [term.term for term in sorted(shown, key=attrgetter(name), reverse=True)]
+        for name in ("weird", "weird_mod")
+    }
+    known = set(run.result.get("term_list", {}).get("found", []))
+    return term_rankings(panels, heights, "COMPARE" if compare else "Stability of meaning", known)
+
+
+PAGE = ResultPage("console/results/terms.html", context, {"rankings": rankings})

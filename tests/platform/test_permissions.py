@@ -1,0 +1,131 @@
+"""Every route, as each kind of outsider. A new route is covered, or fails here, without being listed."""
+
+import pytest
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from annotation.studies.golds import gold_freeze
+from annotation.studies.models import Invitation, Role
+from annotation.studies.people import invitation_create
+from tests import samples
+from usagelab.accounts.models import User
+from usagelab.accounts.services import first_account_token, user_add
+from usagelab.corpora.models import Corpus
+from usagelab.runs.models import Run, State
+from usagelab.runs.reports import report_create
+
+NAMES = {"name": "ranking", "extension": "svg", "kind_name": "shift-contextual"}
+ACCOUNT = {"username": "new", "password1": "correct horse battery", "password2": "correct horse battery"}
+
+
+def client_of(name, **fields):
+    client = Client()
+    client.user = User.objects.create_user(name, **fields)
+    client.force_login(client.user)
+    return client
+
+
+@pytest.fixture
+def routes(researcher):
+    """The address of each route of the panel, and whether it names something of `researcher`'s."""
+    study = samples.study("private-study", researcher, judged=True)
+    gold, _ = gold_freeze(study)
+    result = {"predictions": {"scores": samples.COMPARE}}
+    run = Run.objects.create(
+        kind="shift-contextual",
+        settings={"groupings": ""},
+        study=study,
+        gold=gold,
+        result=result,
+        state=State.SUCCEEDED,
+    )
+    analysis = Run.objects.create(kind="corpus", settings={"files": []}, created_by=researcher)
+    ids = {
+        "study_id": study.pk,
+        "gold_id": gold.pk,
+        "run_id": run.pk,
+        "report_id": report_create(run, gold).pk,
+        "corpus_id": Corpus.objects.create(name="private-corpus", run=analysis).pk,
+        "word_id": study.words.first().pk,
+        "participant_id": study.participants.last().pk,
+        "invitation_id": invitation_create(study, Role.ANNOTATOR, 1, 1).pk,
+    }
+    found = {}
+    for route in get_resolver("usagelab.console.urls").url_patterns:
+        arguments = {name: (ids | NAMES)[name] for name in route.pattern.converters}
+        found[reverse(f"console:{route.name}", kwargs=arguments)] = bool(arguments.keys() & ids.keys())
+    launch = reverse("console:launch", args=["shift-contextual"])
+    return study, found | {f"{launch}?study={study.pk}": True, f"{launch}?copy={run.pk}": True}
+
+
+def test_outsiders_get_nothing(routes, panel):
+    study, addresses = routes
+    annotator, other = client_of("annotator"), client_of("other", is_staff=True)
+    user_add(annotator.user, study, Role.ANNOTATOR)
+    user_add(other.user, study, Role.ANNOTATOR)
+    for address, private in addresses.items():
+        for method in ("get", "post"):
+            assert getattr(Client(), method)(address).url.startswith("/login/")
+            assert getattr(annotator, method)(address).status_code == 403
+        if private:
+            assert other.get(address).status_code in (404, 405), address
+            assert other.post(address).status_code == 404, address
+        else:
+            assert b"private-" not in other.get(address).content, address
+    opened = [address for address in addresses if panel.get(address).status_code == 200]
+    assert len(opened) >= 24
+    assert client_of("stranger").get(f"/annotate/{study.pk}/").status_code == 404
+
+
+def test_pages_carry_a_strict_policy(panel, study):
+    for address in ("/admin/", f"/annotate/{study.pk}/"):
+        policy = panel.get(address)["Content-Security-Policy"]
+        assert "default-src 'self'" in policy
+        assert "unsafe" not in policy
+
+
+def test_only_an_owner_chooses_researchers(panel, study):
+    colleague = client_of("colleague")
+    user_add(colleague.user, study, Role.RESEARCHER)
+    address = reverse("console:people", args=[study.pk])
+    invite = {"action": "invite", "invite-role": "owner", "invite-seats": 1, "invite-days": 1}
+    assert (colleague.post(address, invite).status_code, Invitation.objects.count()) == (200, 0)
+    assert (panel.post(address, invite).status_code, Invitation.objects.count()) == (302, 1)
+    assert Invitation.objects.get().token.encode() not in colleague.get(address).content
+    remove_owner = reverse("console:remove", args=[study.pk, study.participants.get(role=Role.OWNER).pk])
+    assert colleague.post(remove_owner).status_code == 403
+    assert b"keeps its last owner" in panel.post(remove_owner, follow=True).content
+
+
+def test_an_invitation_admits_as_many_as_it_says(study):
+    address = reverse("join", args=[invitation_create(study, Role.ANNOTATOR, seats=1, days=1).token])
+    assert Client().post(address, ACCOUNT).url == f"/annotate/{study.pk}/"
+    assert not User.objects.get(username="new").is_staff
+    assert Client().post(address, ACCOUNT | {"username": "second"}).status_code == 404
+    expired = reverse("join", args=[invitation_create(study, Role.ANNOTATOR, seats=1, days=-1).token])
+    assert Client().post(expired, ACCOUNT | {"username": "second"}).status_code == 404
+    assert not User.objects.filter(username="second").exists()
+
+
+def test_the_first_account_needs_the_printed_link_which_works_once(db):
+    address = reverse("first_account", args=[first_account_token()])
+    Client().post(reverse("first_account", args=["guess"]), ACCOUNT | {"username": "guesser"})
+    Client().post(address, ACCOUNT)
+    Client().post(address, ACCOUNT | {"username": "second"})
+    assert list(User.objects.values_list("username", "is_superuser")) == [("new", True)]
+
+
+def test_typos_lock_out_one_name_and_not_the_classroom(db):
+    for name in ("clumsy", "neighbour"):
+        User.objects.create_user(name, password="right")
+    for _ in range(8):
+        Client().post("/login/", {"username": "clumsy", "password": "wrong"})
+    answers = [
+        Client().post("/login/", {"username": name, "password": "right"}) for name in ("clumsy", "neighbour")
+    ]
+    assert [answer.status_code for answer in answers] == [429, 302]
+
+
+def test_an_oversized_request_is_refused_unread(panel):
+    assert panel.post("/admin/import/", CONTENT_LENGTH="3000000000").status_code == 413
+    assert Client().post("/login/", CONTENT_LENGTH="3000000").status_code == 413
