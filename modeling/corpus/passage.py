@@ -59,10 +59,13 @@ def is_word(form: str) -> bool:
 def tagged_sentence(text: str, tokens: Iterable[Token], language: str) -> Sentence:
     """Keep the words, and give each separated particle back to its verb."""
     words = {position: token for position, token in enumerate(tokens) if is_word(token.form)}
+    # A parser sometimes hangs a particle on a noun, or takes an abbreviation for one.
+    verbs = {position for position, token in words.items() if token.tag in ("VERB", "AUX")}
+    relations = PARTICLE_RELATIONS if language in PARTICLE_LANGUAGES else set()
     particles = {
         token.head: token
         for token in words.values()
-        if token.relation in PARTICLE_RELATIONS and language in PARTICLE_LANGUAGES
+        if token.relation in relations and token.head in verbs and token.form.isalpha()
     }
     sentence = Sentence(text)
     for position, token in words.items():

@@ -165,7 +165,8 @@ def test_conllu_keeps_content_words_and_rejoins_particles(tmp_path):
     assert [marked(line) for line in corpus.concordance("zu")] == [["zum"]]
 
 
-def test_english_particles_stay_apart(tmp_path):
+def test_a_particle_stays_apart_in_english_and_from_a_noun(tmp_path):
+    assert corpus_of(tmp_path, CONLLU.replace("VERB", "NOUN"), "de", "own").count("schrecken").total == 1
     assert corpus_of(tmp_path, CONLLU, "en", "own").count("schrecken").total == 1
 
 
