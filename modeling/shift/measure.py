@@ -17,7 +17,7 @@ from modeling.shift.space import ShiftModel
 from modeling.shift.training import train_spaces
 
 FEWEST_SHARED_LEMMAS = 20
-# Below this many words, planted shifts are found far less surely (docs/shift-and-terms.md).
+# Below this many words, planted shifts are found less surely (docs/shift-and-terms.md).
 THIN_CORPUS = 200_000
 # With less of the smaller corpus replaced, a shuffle still holds most of the real difference.
 WEAK_SHUFFLE = 0.25
