@@ -7,8 +7,16 @@ from dataclasses import dataclass
 
 from annotation.formats.dataset import WordScores
 from annotation.formats.errors import InputError, at_line
-from annotation.formats.tables import TITLE_LINES, Row, column_key, defuse, quoted_rows, read_lines, restore
-from annotation.formats.tables import write_table
+from annotation.formats.tables import (
+    TITLE_LINES,
+    Row,
+    column_key,
+    defuse,
+    quoted_rows,
+    read_lines,
+    restore,
+    write_table,
+)
 from annotation.formats.text import clean_word
 
 SCORES_FILE = "scores.tsv"

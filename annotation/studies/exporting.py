@@ -30,7 +30,7 @@ def gold_files(gold: Gold) -> dict[str, str]:
         files = write_wug(gold_dataset(gold))
         files["stats/stats_agreement.csv"] = _agreement_table(summary)
         files["stats/opt/stats_groupings.csv"] = _groupings_table(summary)
-    names = {code: study.grouping_name(code) for code in summary.groupings}
+    names = {code: study.grouping_names.get(code, code) for code in summary.groupings}
     context = {"gold": gold, "study": study, "summary": summary, "groupings": names}
     files["README.md"] = render_to_string("studies/export_readme.md", context)
     manifest = {"study": study.name, "version": gold.version, "hash": gold.hash, "rules": gold.stored_rules}

@@ -41,7 +41,11 @@ class Study(models.Model):
         return self.high_means_change is not None
 
     def grouping_name(self, code: str) -> str:
-        return str(self.grouping_names.get(code) or code)
+        """A bare 1 or 2 would read like a rating."""
+        return str(
+            self.grouping_names.get(code)
+            or (f"grouping {code}" if code.isdecimal() and len(code) < 3 else code)
+        )
 
 
 class Role(models.TextChoices):

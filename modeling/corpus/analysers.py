@@ -144,6 +144,11 @@ class Spacy:
             import spacy
         except ImportError:
             raise InputError("spaCy is not installed. Install usagelab with its `spacy` extra.") from None
+        # spacy.load would import any installed package of that name and call its `load`.
+        if spacy.util.is_package(pipeline) and pipeline not in spacy.util.get_installed_models():
+            raise InputError(
+                f"The spaCy pipeline '{pipeline}' cannot be loaded: that package is no pipeline."
+            )
         try:
             self._nlp = spacy.load(pipeline, exclude=["ner"])
         except (OSError, ValueError) as error:

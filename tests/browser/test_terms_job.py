@@ -32,6 +32,7 @@ def test_two_raw_texts_become_a_term_list_and_a_study(installation, browser):
     page.get_by_label("General").select_option("general")
     page.get_by_label("Domain").select_option("cooking")
     page.get_by_label("Correction").select_option("ppmi")
+    page.get_by_label("Shuffles").fill("3")
     known = {"name": "terms.txt", "mimeType": "text/plain", "buffer": b"Teig\r\nZwiebeln\r\nPfanne\r\n"}
     page.get_by_label("Term list").set_input_files(known)
     page.get_by_role("button", name="Launch").click()

@@ -149,3 +149,10 @@ def test_the_web_process_loads_no_model_library():
         "print({'torch', 'transformers', 'gensim', 'spacy'} & sys.modules.keys())"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_refused_corpus_upload_is_not_kept(panel, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    fields = {"files": SimpleUploadedFile("a.txt", b"Some text."), "name": "a", "language": "English"}
+    assert b"is not a language code" in panel.post(reverse("console:corpus_add"), fields).content
+    assert not list(tmp_path.rglob("*.txt"))

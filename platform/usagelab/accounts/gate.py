@@ -15,7 +15,7 @@ View = Callable[[HttpRequest], HttpResponse]
 
 def gate(respond: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        in_panel = request.path.startswith(PANEL) and request.user.is_authenticated
+        in_panel = request.path_info.startswith(PANEL) and request.user.is_authenticated
         if in_panel and not request.user.is_staff:
             raise PermissionDenied
         length = request.META.get("CONTENT_LENGTH") or ""

@@ -87,8 +87,7 @@ def start_worker(queues: str) -> None:
     names = [name.strip() for name in queues.split(",")]
     if not set(names) <= {"cpu", "gpu"}:
         raise InputError("--queues takes cpu, gpu or both.")
-    # A thread is enough, as each run has a process of its own. Celery warns about root for its pickles.
-    os.environ["C_FORCE_ROOT"] = "1"
+    # A thread is enough, as each run has a process of its own.
     options = [
         "--pool=threads",
         "--concurrency=1",

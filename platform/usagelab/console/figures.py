@@ -132,8 +132,7 @@ def scatter(evaluation: Evaluation, measure: str, high_means_change: bool) -> Fi
 
     figure = Figure((8, 5.6))
     figure.set_layout_engine("none")  # the labels are placed for this exact frame
-    figure.subplots_adjust(left=0.1, right=0.98, bottom=0.1, top=0.98)
-    axes = figure.subplots()
+    axes = figure.add_axes((0.1, 0.1, 0.88, 0.88))
     sign = 1 if high_means_change else -1
     words = evaluation.words
     x, y = [sign * word.gold for word in words], [word.score for word in words]

@@ -1,6 +1,7 @@
 """A form made from a kind's settings class."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Literal, get_args, get_origin
 
 from django import forms
@@ -10,8 +11,10 @@ from django.utils.datastructures import MultiValueDict
 from pydantic.fields import FieldInfo
 
 from usagelab.accounts.models import User
+from usagelab.console.responses import errors_into
 from usagelab.runs.kind import ADVANCED, Settings
 from usagelab.runs.references import Reference, Upload, upload_store
+from usagelab.storage import folder_delete
 
 
 class FilesInput(forms.FileInput):
@@ -54,21 +57,26 @@ class SettingsForm(forms.Form):
             f.errors or str(f.value() or "") != str(f.field.initial or "") for f in self.advanced_fields()
         )
 
-    def values(self) -> dict[str, Any]:
-        """Stores the uploads. An empty field takes its default, or keeps the file of the run being copied."""
-        values = {}
+    @contextmanager
+    def submitted(self) -> Iterator[dict[str, Any]]:
+        """The values, with the uploads stored. An InputError in the block lands in the form and removes them.
+
+        An empty field takes its default, or keeps the file of the run being copied.
+        """
+        values, uploads = {}, []
         for name, info in self.infos.items():
             value = self.cleaned_data[name]
-            if isinstance(self.fields[name], FilesField):
-                stored = value and upload_store(self.user, value)
-                value = (
-                    ([stored] if get_origin(info.annotation) is list else stored)
-                    if stored
-                    else self.initial.get(name)
-                )
+            if isinstance(self.fields[name], FilesField) and value:
+                uploads.append(upload_store(self.user, value))
+                value = uploads[-1:] if get_origin(info.annotation) is list else uploads[-1]
+            elif isinstance(self.fields[name], FilesField):
+                value = self.initial.get(name)
             if value not in (None, ""):
                 values[name] = value
-        return values
+        with errors_into(self):
+            yield values
+        for prefix in uploads if self.errors else []:
+            folder_delete(prefix)
 
     def _is_advanced(self, name: str) -> bool:
         return name in self.infos and self.infos[name].json_schema_extra == ADVANCED

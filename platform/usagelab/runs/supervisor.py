@@ -55,7 +55,7 @@ def _attempt(run: Run, scratch: Path, on_beat: Callable[[], None]) -> None:
         (scratch / name).mkdir()
     with (scratch / "log").open("wb") as output, (scratch / "log").open("rb") as written:
         child = subprocess.Popen(
-            [sys.executable, "-u", "-m", "usagelab.runs.child", str(run.pk), str(run.attempt)],
+            [sys.executable, "-u", "-P", "-m", "usagelab.runs.child", str(run.pk), str(run.attempt)],
             cwd=scratch / "work",
             # Its temporary files go with the scratch folder, even if it is killed.
             env=os.environ | {"TMPDIR": str(scratch / "tmp"), "HF_HUB_DISABLE_PROGRESS_BARS": "1"},

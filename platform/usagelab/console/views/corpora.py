@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from usagelab.console.responses import Request, errors_as_messages, errors_into, query_number
+from usagelab.console.responses import Request, errors_as_messages, query_number
 from usagelab.console.settings_form import SettingsForm
 from usagelab.corpora.access import corpora_ready, corpora_visible, corpus_access
 from usagelab.corpora.concordance import concordances
@@ -36,8 +36,8 @@ def corpus_add(request: Request) -> HttpResponse:
     form.fields["name"] = forms.CharField(max_length=100)
     form.order_fields(["files", "name"])
     if form.is_valid():
-        with errors_into(form):
-            corpus = corpus_create(form.cleaned_data["name"], form.values(), request.user)
+        with form.submitted() as values:
+            corpus = corpus_create(form.cleaned_data["name"], values, request.user)
             run_enqueue(corpus.run)
             return redirect("console:run", corpus.run_id)
     return render(request, "console/corpus_add.html", {"form": form})

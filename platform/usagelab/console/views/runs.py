@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST
 from annotation.measures.gold import MEASURE_TITLES
 from annotation.studies.access import studies_managed, study_access
 from usagelab.console.report_files import report_context, report_files
-from usagelab.console.responses import Request, download, errors_into, figure_response, query_number
+from usagelab.console.responses import Request, download, figure_response, query_number
 from usagelab.console.results import RESULTS
 from usagelab.console.settings_form import SettingsForm
 from usagelab.corpora.access import corpora_ready
@@ -65,8 +65,8 @@ def launch(request: Request, kind_name: str) -> HttpResponse:
         )
         form.order_fields(["study"])
     if form.is_valid():
-        with errors_into(form):
-            run = run_create(kind, form.values(), form.cleaned_data.get("study"), request.user)
+        with form.submitted() as values:
+            run = run_create(kind, values, form.cleaned_data.get("study"), request.user)
             run_enqueue(run)
             return redirect("console:run", run.pk)
     fields = kind.settings.model_fields.values()

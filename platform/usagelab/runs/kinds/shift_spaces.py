@@ -17,6 +17,15 @@ from usagelab.runs.references import CorpusName
 
 RESULT_FILE = "shift.json"
 
+Shuffles = Annotated[
+    int,
+    Field(
+        le=100,
+        description="Rounds of the shuffle control, which tells real shift from noise. Each trains again; "
+        "0 leaves it out, and 5 is a good number.",
+    ),
+]
+
 
 def advanced(default: float, most: float, description: str) -> Any:
     """The model's own settings class holds the default and the lower limit."""
@@ -34,12 +43,7 @@ class SpaceSettings(ShiftRunSettings):
 
     source: Annotated[str, CorpusName()] = Field(description="The earlier or general corpus.")
     target: Annotated[str, CorpusName()] = Field(description="The later or domain corpus.")
-    shuffles: int = Field(
-        ShiftSettings.shuffles,
-        le=100,
-        description="Rounds of the shuffle control, which tells real shift from noise. Each trains again; "
-        "0 leaves it out, and 5 is a good number.",
-    )
+    shuffles: Shuffles = ShiftSettings.shuffles
     min_frequency: int = advanced(
         ShiftSettings.min_frequency, 10**9, "Score words seen this often in both corpora."
     )
@@ -62,7 +66,7 @@ class SgnsRunSettings(SpaceSettings):
     dimensions: int = advanced(SgnsSettings.dimensions, 2000, "The length of a word's vector.")
     window: int = advanced(SgnsSettings.window, 100, "Context words on each side.")
     negatives: int = advanced(SgnsSettings.negatives, 100, "Negative samples for each context word.")
-    learning_rate: float = advanced(SgnsSettings.learning_rate, 1, "The size of the first steps.")
+    learning_rate: float = advanced(SgnsSettings.learning_rate, 0.2, "The size of the first steps.")
     subsampling: float = advanced(
         SgnsSettings.subsampling, 0.5, "Words more frequent than this are thinned out."
     )

@@ -13,7 +13,7 @@ from annotation.studies.models import Gold
 from modeling.corpus import Corpus, find_lemma
 from modeling.progress import part
 from modeling.shift.result import ShiftResult
-from modeling.shift.settings import FEWEST_SHUFFLES, PpmiSettings, SgnsSettings
+from modeling.shift.settings import PpmiSettings, SgnsSettings
 from modeling.terms.correction import Correction
 from modeling.terms.evaluation import evaluate_terms
 from modeling.terms.extraction import TermResult, TermSettings, extract_terms
@@ -41,12 +41,7 @@ class TermsRunSettings(Settings):
     shift_run: Annotated[str, FinishedRun(("shift-sgns", "shift-ppmi", "shift-contextual"))] = Field(
         "", description="Correct by this finished run's scores instead.", json_schema_extra=ADVANCED
     )
-    shuffles: int = Field(
-        FEWEST_SHUFFLES,
-        le=100,
-        description="Rounds of the shuffle control. 0 leaves it out and halves the time.",
-        json_schema_extra=ADVANCED,
-    )
+    shuffles: shift_spaces.Shuffles = SgnsSettings.shuffles
     min_frequency: int = shift_spaces.advanced(
         TermSettings.min_frequency, 10**9, "A candidate occurs this often in the domain corpus."
     )
