@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CATALOG := platform/usagelab/locale/de/LC_MESSAGES/django
 
-.PHONY: run test lint install
+.PHONY: run test lint translations install
 
 run: install
 	$(BIN)/usagelab serve $(if $(PORT),--port $(PORT))
@@ -15,6 +16,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	USAGELAB_HOME=$$(mktemp -d) $(BIN)/python manage.py makemigrations --check --dry-run
+
+# After changing a text that annotators see. Needs GNU gettext.
+translations: install
+	USAGELAB_HOME=$$(mktemp -d) $(BIN)/python manage.py makemessages --locale de --no-location --no-wrap --no-obsolete --ignore build
+	msgfmt --check-format --statistics $(CATALOG).po --output-file $(CATALOG).mo
 
 install: .venv/installed
 

@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 from urllib.parse import urlsplit
 
@@ -23,6 +24,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    random.seed(0)
 
 
 @pytest.fixture

@@ -12,13 +12,15 @@ from urllib.parse import urlsplit
 
 import psycopg
 
+POSTGRES = os.environ.get("USAGELAB_TEST_DATABASE_URL")
+
 
 class Installation:
-    def __init__(self, home, program=None):
+    def __init__(self, home, program=None, postgres=POSTGRES):
         self.home = home
         self.program = program or Path(sys.executable).with_name("usagelab")
         self.env = os.environ | {"USAGELAB_HOME": str(home), "DATABASE_URL": ""}
-        self.postgres = os.environ.get("USAGELAB_TEST_DATABASE_URL")
+        self.postgres = postgres
         self.database = f"usagelab_{uuid.uuid4().hex}"
         self.server = None
 

@@ -17,4 +17,5 @@ from usagelab.settings import DATABASES, HOME  # noqa: E402
 if not os.environ["DATABASE_URL"]:
     # A file, so that threads and the processes of runs can open it.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # a live server's threads would keep the test database open
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -5,6 +5,8 @@ from itertools import pairwise
 
 # Code points, end exclusive.
 Span = tuple[int, int]
+# The column of judgments.csv that marks an adjudication with 1.
+ADJUDICATION = "adjudication"
 
 
 @dataclass(slots=True)
@@ -37,6 +39,11 @@ class Judgment:
     value: int | None
     comment: str = ""
     columns: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_adjudication(self) -> bool:
+        """A ruling that becomes the pair's weight, and is no part of agreement."""
+        return self.columns.get(ADJUDICATION) == "1"
 
 
 @dataclass(slots=True)

@@ -84,6 +84,9 @@ def read_word_scores(
             raise at_line(file, line, f"the score '{cell}' is not a number.")
     if not scores:
         raise InputError(f"{file}: no word has a score.")
+    *_, (last, total) = scores.items()
+    if last.casefold() in ("total", "sum") and math.isclose(2 * total, sum(scores.values()), rel_tol=0.01):
+        raise InputError(f"{file}: the last row, '{last}', is the sum of the others and no word. Remove it.")
     source = f" in the column {table.header[at]}" if table.header[at] else ""
     notes = [f"A {'high' if high_means_change else 'low'} score{source} is taken to mean much change."]
     if blank:

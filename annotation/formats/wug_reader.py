@@ -101,7 +101,8 @@ class _Reader:
         if len(context) > MAX_CONTEXT:
             raise RowError(f"the context has {len(context):,} characters; the limit is {MAX_CONTEXT:,}.")
         spans = parse_spans(record.pop("indexes_target_token"), len(context))
-        grouping = clean_word(record.pop("grouping", ""))
+        # A spreadsheet or pandas may have saved 1 as 1.0.
+        grouping = re.sub(r"^(\d+)\.0$", r"\1", clean_word(record.pop("grouping", "")))
         for name in OPTIONAL_USAGE_COLUMNS:
             if not record.get(name, "").strip():
                 record.pop(name, None)

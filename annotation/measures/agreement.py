@@ -61,6 +61,10 @@ def study_agreement(judgments: Judgments, lemmas: Sequence[str], names: Sequence
     )
 
 
+def annotator_agreement(judgments: Judgments, names: Sequence[str]) -> list[AnnotatorAgreement]:
+    return _annotators(judgments, _ratings(judgments), names)
+
+
 def _ratings(judgments: Judgments) -> Judgments:
     """What counts for agreement: neither 0 nor a median of repeats that falls between two points."""
     collapsed = judgments.collapsed()
@@ -68,9 +72,7 @@ def _ratings(judgments: Judgments) -> Judgments:
 
 
 def _agreement(judgments: Judgments, ratings: Judgments, names: Sequence[str]) -> Agreement:
-    _, unit = np.unique(ratings.pair, return_inverse=True)
-    level = ratings.value.astype(int) - 1
-    counts = np.bincount(unit * 4 + level, minlength=4 * (unit.max(initial=-1) + 1)).reshape(-1, 4)
+    unit, level, counts = _units(ratings)
     pairwise = _pairwise(unit, ratings.annotator, level, names)
     defined = [(each.spearman.value, each.shared) for each in pairwise if each.spearman.value is not None]
     if defined:
@@ -83,6 +85,30 @@ def _agreement(judgments: Judgments, ratings: Judgments, names: Sequence[str]) -
     return Agreement(
         len(judgments), _zero_share(judgments.value), ordinal_alpha(counts), mean, weighted, pairwise
     )
+
+
+def _units(ratings: Judgments) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each rating's unit and level, from 0, and the (units, levels) counts. Units are pairs, in order."""
+    _, unit = np.unique(ratings.pair, return_inverse=True)
+    level = ratings.value.astype(int) - 1
+    return unit, level, np.bincount(unit * 4 + level, minlength=4 * (unit.max(initial=-1) + 1)).reshape(-1, 4)
+
+
+def alpha_growth(judgments: Judgments, steps: int) -> list[tuple[int, Estimate]]:
+    """Alpha over the first so many judgments, at even steps."""
+    ends = np.unique(np.linspace(0, len(judgments), steps + 1).astype(int)[1:]).tolist()
+    return [(end, ordinal_alpha(_units(_ratings(judgments[np.arange(end)]))[2])) for end in ends]
+
+
+def most_disputed(judgments: Judgments) -> list[int]:
+    """The pairs whose ratings lie two or more points apart, by falling variance."""
+    ratings = _ratings(judgments)
+    counts, levels = _units(ratings)[2], np.arange(4)
+    shares = counts / counts.sum(1, keepdims=True)
+    variance = shares @ levels**2 - (shares @ levels) ** 2
+    apart = 3 - (counts[:, ::-1] > 0).argmax(1) - (counts > 0).argmax(1) >= 2
+    order = np.lexsort((-counts.sum(1), -variance))
+    return [int(pair) for pair in np.unique(ratings.pair)[order[apart[order]]]]
 
 
 def _zero_share(values: np.ndarray) -> Estimate:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
@@ -60,19 +61,18 @@ def word_changes(
     for word, collapsed in zip(words, judgments.collapsed().by_word(len(words)), strict=False):
         grouping = {usage.identifier: usage.grouping for usage in word.usages}
         sizes = Counter(grouping.values())
-        between: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for row, pair in enumerate(collapsed.pair.tolist()):
-            first, second = pairs[pair]
-            if first != second:
-                between[unordered(grouping[first], grouping[second])].append(row)
+        rated, weights = edge_weights(collapsed, averaging)
+        edges = {pairs[pair]: weight for pair, weight in zip(rated.tolist(), weights.tolist(), strict=True)}
+        edges |= {
+            unordered(j.first, j.second): j.value for j in word.judgments if j.is_adjudication and j.value
+        }
+        cell_weights = _by_groupings(edges.items(), grouping)
+        given = zip(map(pairs.__getitem__, collapsed.pair.tolist()), collapsed.value.tolist(), strict=True)
+        cell_ratings = _by_groupings(given, grouping)
         for a, b in comparisons:
+            cells = {(a, a): f"inside {a}", (b, b): f"inside {b}", (a, b): f"between {a} and {b}"}
             earlier, later, compare = (
-                _relatedness(collapsed[np.array(between[key], dtype=int)], averaging, place)
-                for key, place in (
-                    ((a, a), f"inside {a}"),
-                    ((b, b), f"inside {b}"),
-                    ((a, b), f"between {a} and {b}"),
-                )
+                _relatedness(cell_weights[cell], cell_ratings[cell], place) for cell, place in cells.items()
             )
             delta = _difference(later.mean, earlier.mean)
             graded = graded_change(word, a, b)
@@ -82,12 +82,20 @@ def word_changes(
     return rows
 
 
-def _relatedness(collapsed: Judgments, averaging: Averaging, place: str) -> Relatedness:
-    _, weights = edge_weights(collapsed, averaging)
-    mean = (
-        Estimate(float(weights.mean())) if len(weights) else Estimate.undefined(f"no pair {place} is rated")
-    )
-    return Relatedness(mean, len(weights), [int((collapsed.value == level).sum()) for level in (1, 2, 3, 4)])
+def _by_groupings(
+    values: Iterable[tuple[tuple[str, str], float]], grouping: dict[str, str]
+) -> dict[tuple[str, str], list[float]]:
+    """The values of pairs, by their two usages' groupings. A usage paired with itself is left out."""
+    cells = defaultdict(list)
+    for (first, second), value in values:
+        if first != second:
+            cells[unordered(grouping[first], grouping[second])].append(value)
+    return cells
+
+
+def _relatedness(weights: list[float], ratings: list[float], place: str) -> Relatedness:
+    mean = Estimate(fmean(weights)) if weights else Estimate.undefined(f"no pair {place} is rated")
+    return Relatedness(mean, len(weights), [ratings.count(level) for level in (1, 2, 3, 4)])
 
 
 def _difference(left: Estimate, right: Estimate) -> Estimate:

@@ -66,14 +66,14 @@ def grouped_median(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np
 
 
 def tabulate(words: Sequence[Word], annotators: Sequence[str]) -> tuple[Judgments, list[tuple[str, str]]]:
-    """The judgments that have a value, and the two identifiers behind each pair's number."""
+    """The annotators' judgments that have a value, and the two identifiers behind each pair's number."""
     annotator_at = {name: position for position, name in enumerate(annotators)}
     pairs: list[tuple[str, str]] = []
     rows = []
     for position, word in enumerate(words):
         numbers: dict[tuple[str, str], int] = {}
         for row in word.judgments:
-            if row.value is not None:
+            if row.value is not None and not row.is_adjudication:
                 pair = numbers.setdefault(unordered(row.first, row.second), len(pairs) + len(numbers))
                 rows.append((position, pair, annotator_at[row.annotator], row.value))
         pairs.extend(numbers)

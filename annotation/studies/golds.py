@@ -5,11 +5,22 @@ from collections import defaultdict
 from dataclasses import asdict
 
 from django.db import transaction
+from django.db.models import Q
 from pydantic import TypeAdapter
 
 from annotation.formats import dataset as plain
 from annotation.measures.gold import Rules, content_hash, summarise
-from annotation.studies.models import GOLD_SUMMARY, Gold, GoldWord, Judgment, JudgmentKind, Pair, Study, Usage
+from annotation.studies.models import (
+    COUNTED,
+    GOLD_SUMMARY,
+    Gold,
+    GoldWord,
+    Judgment,
+    JudgmentKind,
+    Pair,
+    Study,
+    Usage,
+)
 
 WORD = TypeAdapter(plain.Word)
 
@@ -61,8 +72,8 @@ def study_dataset(study: Study) -> plain.Dataset:
         )
     # Judgments are read first and in one query: one moment's state, whose pairs and people all exist below.
     judgments = list(
-        Judgment.objects.counted()
-        .filter(participant__study=study)
+        Judgment.objects.standing()
+        .filter(COUNTED | Q(kind=JudgmentKind.ADJUDICATION, value__gt=0), participant__study=study)
         .order_by("id")
         .values_list("pair", "participant", "kind", "swapped", "value", "comment", "columns")
     )
@@ -89,10 +100,17 @@ def study_dataset(study: Study) -> plain.Dataset:
         word, left, right = places[pair]
         sides = (right, left) if swapped else (left, right)
         word.judgments.append(plain.Judgment(*sides, pseudonyms[participant], value, comment, columns))
-        judged_here[word.lemma] |= kind != JudgmentKind.IMPORTED
+        judged_here[word.lemma] |= kind not in (JudgmentKind.IMPORTED, JudgmentKind.ADJUDICATION)
     ordered = sorted(words.values(), key=lambda word: word.lemma)
     outdated = [word for word in ordered if word.clusters and judged_here[word.lemma]]
     notes = []
+    if excluded := list(study.participants.filter(excluded=True).values_list("pseudonym", flat=True)):
+        notes.append(f"The judgments of these excluded annotators are left out: {', '.join(excluded)}.")
+    if ruled := sum(judgment.is_adjudication for word in ordered for judgment in word.judgments):
+        notes.append(
+            f"Pairs whose weight is a researcher's ruling: {ruled}. Those rows have a 1 in the column "
+            "adjudication, and are no part of agreement."
+        )
     if outdated:
         lemmas = ", ".join(word.lemma for word in outdated)
         notes.append(

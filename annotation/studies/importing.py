@@ -79,7 +79,7 @@ def _fewest_annotators(words: list[plain.Word]) -> int:
     annotators: dict[tuple[str, str, str], set[str]] = {}
     for word in words:
         for row in word.judgments:
-            if row.value is not None:
+            if row.value is not None and not row.is_adjudication:
                 annotators.setdefault((word.lemma, *plain.unordered(row.first, row.second)), set()).add(
                     row.annotator
                 )
@@ -122,9 +122,8 @@ def _store_words(study: Study, dataset: plain.Dataset) -> None:
             first, second = ids[each.first], ids[each.second]
             pair = pair_ids[min(first, second), max(first, second)]
             given = (each.value, each.comment, first > second, _json(each.columns))
-            judgments.append(
-                (pair, participant_ids[each.annotator], JudgmentKind.IMPORTED.value, now, *given)
-            )
+            kind = JudgmentKind.ADJUDICATION if each.is_adjudication and each.value else JudgmentKind.IMPORTED
+            judgments.append((pair, participant_ids[each.annotator], kind.value, now, *given))
         columns = [
             "pair_id",
             "participant_id",

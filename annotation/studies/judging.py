@@ -1,4 +1,4 @@
-"""Storing an annotator's judgment exactly once."""
+"""Storing an annotator's judgment exactly once, and a researcher's ruling."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -8,7 +8,17 @@ from django.db import transaction
 from django.http import Http404
 from pydantic import BaseModel, Field
 
-from annotation.studies.models import Judgment, JudgmentKind, Participant, Showing, Slot
+from annotation.formats.dataset import ADJUDICATION
+from annotation.studies.models import (
+    CheckPair,
+    Flag,
+    Judgment,
+    JudgmentKind,
+    Pair,
+    Participant,
+    Showing,
+    Slot,
+)
 
 MAX_COMMENT = 2000
 
@@ -21,6 +31,8 @@ class Submission(BaseModel):
     comment: Annotated[str, Field(max_length=MAX_COMMENT)] = ""
     # In a correction, the key of the judgment that the annotator saw and means to change.
     replaces: UUID | None = None
+    # Whether the first and the second passage are flagged as broken; None leaves the flags as they are.
+    broken: tuple[bool, bool] | None = None
     milliseconds: Annotated[int, Field(ge=0, lt=2**31)] | None = None
 
 
@@ -39,7 +51,8 @@ def judgment_submit(participant: Participant, submission: Submission) -> tuple[O
     )
     if showing is None:
         raise Http404("This pair was not given to you.")
-    earlier = list(Judgment.objects.filter(pair=showing.pair_id, participant=participant).order_by("id"))
+    own = Judgment.objects.annotations().filter(pair=showing.pair_id, participant=participant)
+    earlier = list(own.order_by("id"))
     current = earlier[-1] if earlier else None
     if any(judgment.key == submission.key for judgment in earlier):
         return Outcome.SAVED, current
@@ -47,12 +60,12 @@ def judgment_submit(participant: Participant, submission: Submission) -> tuple[O
         return Outcome.CONFLICT, current
     slots = Slot.objects.filter(pair=showing.pair_id).values_list("pk", flat=True)
     slot = slots.filter(participant=participant).select_for_update().first()
-    if slot is None and current is None:  # the lease ran out, but the pair may still need a judgment
+    if slot is None and current is None and not participant.excluded:  # no lease, but the pair may need it
         slot = slots.filter(participant=None).select_for_update(skip_locked=True).first()
     judgment = Judgment.objects.create(
         pair_id=showing.pair_id,
         participant=participant,
-        kind=JudgmentKind.LATE if slot is None else JudgmentKind.SLOT,
+        kind=JudgmentKind.SLOT if slot is not None else _kind_without_slot(showing, current),
         value=submission.value,
         comment=" ".join(submission.comment.replace("\0", "").split()),
         swapped=showing.swapped,
@@ -62,4 +75,39 @@ def judgment_submit(participant: Participant, submission: Submission) -> tuple[O
     )
     if slot is not None:
         Slot.objects.filter(pk=slot).update(participant=participant, lease_ends=None, judgment=judgment)
+    if submission.broken:
+        _flag(showing, submission.broken)
     return Outcome.SAVED, judgment
+
+
+def _kind_without_slot(showing: Showing, current: Judgment | None) -> str:
+    if current:
+        return current.kind
+    return (
+        JudgmentKind.CHECK if CheckPair.objects.filter(pair=showing.pair_id).exists() else JudgmentKind.LATE
+    )
+
+
+def _flag(showing: Showing, broken: tuple[bool, bool]) -> None:
+    usages = showing.usage_ids
+    Flag.objects.filter(participant=showing.participant_id, usage__in=usages).delete()
+    flagged = {usage for usage, is_broken in zip(usages, broken, strict=True) if is_broken}
+    Flag.objects.bulk_create(
+        (Flag(participant_id=showing.participant_id, usage_id=usage) for usage in flagged),
+        ignore_conflicts=True,
+    )
+
+
+@transaction.atomic
+def pair_adjudicate(pair: Pair, researcher: Participant, value: int, comment: str) -> None:
+    """The ruling replaces any earlier one as the pair's weight; 0 withdraws it. The judgments stay."""
+    Pair.objects.select_for_update(no_key=True).get(pk=pair.pk)
+    pair.judgments.create(
+        participant=researcher,
+        kind=JudgmentKind.ADJUDICATION,
+        value=value,
+        comment=" ".join(comment.split()),
+        swapped=False,
+        columns={ADJUDICATION: "1"},
+        supersedes=Judgment.objects.standing().filter(pair=pair, kind=JudgmentKind.ADJUDICATION).last(),
+    )

@@ -16,12 +16,29 @@ from annotation.measures.gold import GoldSummary, Rules
 GOLD_SUMMARY = TypeAdapter(GoldSummary)
 
 
+class StudyState(models.TextChoices):
+    OPEN = "open"
+    # No pairs are dealt. Judgments that are already made still arrive.
+    PAUSED = "paused"
+    # As paused, and nobody can join.
+    CLOSED = "closed"
+
+
 class Study(models.Model):
     name = models.CharField(max_length=100, unique=True)
     description = models.TextField(blank=True)
     language = models.CharField(max_length=35, blank=True)
     # Imported judgments count towards this.
     judgments_per_pair = models.PositiveSmallIntegerField(default=0)
+    everyone_judges_all = models.BooleanField(default=False)
+    state = models.CharField(max_length=20, choices=StudyState, default=StudyState.OPEN)
+    # Empty texts stand for the defaults, which are translated.
+    asks_consent = models.BooleanField(default=True)
+    consent_text = models.TextField(blank=True)
+    guidelines = models.TextField(blank=True)
+    # In percent of the tutorial's pairs.
+    pass_mark = models.PositiveSmallIntegerField(default=80)
+    tutorial_attempts = models.PositiveSmallIntegerField(default=2)
     # What to show for a grouping's code: {"1": "general"}.
     grouping_names = models.JSONField(default=dict)
     # Set only in a study that has a word-level gold and no usages.
@@ -64,6 +81,17 @@ class Participant(models.Model):
     role = models.CharField(max_length=20, choices=Role, default=Role.ANNOTATOR)
     # False once removed: they lose access, and their judgments stay.
     active = models.BooleanField(default=True)
+    # Their judgments count for nothing, and they get no more pairs.
+    excluded = models.BooleanField(default=False)
+    consented_at = models.DateTimeField(null=True)
+    # As it read when they agreed.
+    consent_text = models.TextField(blank=True)
+    # They have passed the tutorial, or began when there was none.
+    qualified = models.BooleanField(default=False)
+    failed_attempts = models.PositiveSmallIntegerField(default=0)
+    # For a crowd worker: the most pairs they get, and what they are shown at the end.
+    share = models.PositiveIntegerField(null=True)
+    completion_code = models.CharField(max_length=50, blank=True)
     # The position in the study's queue of the last slot they took.
     cursor = models.FloatField(default=0)
     joined_at = models.DateTimeField(default=timezone.now)
@@ -89,6 +117,9 @@ class Invitation(models.Model):
     role = models.CharField(max_length=20, choices=Role)
     seats_left = models.PositiveIntegerField()
     expires_at = models.DateTimeField()
+    # Set in a link for crowd workers, who need no account.
+    share = models.PositiveIntegerField(null=True)
+    completion_code = models.CharField(max_length=50, blank=True)
 
     def __str__(self) -> str:
         return f"invitation to {self.study}"
@@ -119,6 +150,8 @@ class Usage(models.Model):
     spans = models.JSONField()
     columns = models.JSONField(default=dict)
     imported_cluster = models.IntegerField(null=True)
+    # Its pairs are asked about no more.
+    withdrawn = models.BooleanField(db_default=False)
 
     class Meta:
         constraints = [
@@ -134,6 +167,8 @@ class Pair(models.Model):
     first = models.ForeignKey(Usage, models.CASCADE, related_name="+", db_index=False)
     second = models.ForeignKey(Usage, models.CASCADE, related_name="+")
     columns = models.JSONField(default=dict)
+    # Judgments asked for beyond the study's number.
+    extra = models.PositiveSmallIntegerField(db_default=0)
 
     class Meta:
         constraints = [
@@ -143,6 +178,65 @@ class Pair(models.Model):
 
     def __str__(self) -> str:
         return f"pair {self.pk}"
+
+
+class CheckPair(models.Model):
+    """One of the study's pairs, with a known answer, that every annotator gets without being told."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="checks")
+    pair = models.OneToOneField(Pair, models.CASCADE, related_name="check_pair")
+    expected = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"check on pair {self.pair_id}"
+
+
+class Exercise(models.Model):
+    """A tutorial pair. It is none of the study's, as its answer is given away."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="exercises")
+    # With the target between two pairs of asterisks.
+    first = models.TextField()
+    second = models.TextField()
+    expected = models.PositiveSmallIntegerField()
+    explanation = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.first
+
+
+class TutorialAnswer(models.Model):
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="answers")
+    exercise = models.ForeignKey(Exercise, models.CASCADE)
+    # From 0.
+    attempt = models.PositiveSmallIntegerField()
+    value = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["participant", "exercise", "attempt"], name="one_answer_in_an_attempt"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.value} for exercise {self.exercise_id}"
+
+
+class Flag(models.Model):
+    """An annotator says that a usage is broken."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE)
+    usage = models.ForeignKey(Usage, models.CASCADE, related_name="flags")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participant", "usage"], name="one_flag_on_a_usage")]
+
+    def __str__(self) -> str:
+        return f"flag on usage {self.usage_id}"
 
 
 class Showing(models.Model):
@@ -162,20 +256,41 @@ class Showing(models.Model):
     def __str__(self) -> str:
         return str(self.token)
 
+    @property
+    def usage_ids(self) -> list[int]:
+        """In the order shown."""
+        return [self.pair.first_id, self.pair.second_id][:: -1 if self.swapped else 1]
+
 
 class JudgmentKind(models.TextChoices):
     SLOT = "slot"
     # Arrived after its slot had gone to someone else.
     LATE = "late"
+    # Of a check pair that needed no more judgments.
+    CHECK = "check"
     IMPORTED = "imported"
+    # A researcher's ruling, which becomes the pair's weight. A 0 withdraws it.
+    ADJUDICATION = "adjudication"
     MODEL = "model"
+
+
+COUNTED = Q(participant__excluded=False) & (
+    Q(kind__in=[JudgmentKind.SLOT, JudgmentKind.LATE, JudgmentKind.IMPORTED])
+    | Q(kind=JudgmentKind.CHECK, slot__isnull=False)
+)
 
 
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
     def counted(self) -> "JudgmentQuerySet":
-        """People's judgments that no correction has superseded."""
-        human = [JudgmentKind.SLOT, JudgmentKind.LATE, JudgmentKind.IMPORTED]
-        return self.filter(kind__in=human, correction__isnull=True)
+        """What agreement and golds rest on."""
+        return self.standing().filter(COUNTED)
+
+    def standing(self) -> "JudgmentQuerySet":
+        """Those that no correction has superseded."""
+        return self.filter(correction__isnull=True)
+
+    def annotations(self) -> "JudgmentQuerySet":
+        return self.exclude(kind=JudgmentKind.ADJUDICATION)
 
     def update(self, **changes: Any) -> int:
         raise TypeError("Judgments are append-only: add one that supersedes the old one.")
@@ -209,7 +324,8 @@ class Judgment(models.Model):
             ),
             models.UniqueConstraint(
                 fields=["pair", "participant"],
-                condition=Q(supersedes__isnull=True) & ~Q(kind=JudgmentKind.IMPORTED),
+                condition=Q(supersedes__isnull=True)
+                & ~Q(kind__in=[JudgmentKind.IMPORTED, JudgmentKind.ADJUDICATION]),
                 name="one_first_judgment_of_a_pair",
             ),
         ]

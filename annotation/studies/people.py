@@ -11,8 +11,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotation.formats.errors import InputError
-from annotation.studies.models import Invitation, Participant, Role, Study
-from annotation.studies.slots import leases_release
+from annotation.studies.leases import leases_release
+from annotation.studies.models import Invitation, Participant, Role, Study, StudyState
+from annotation.studies.slots import slots_sync
 
 PSEUDONYM = re.compile(r"annotator[0-9]{1,9}")
 
@@ -35,10 +36,15 @@ def participant_add(study: Study, user: AbstractUser, role: str) -> Participant:
     participant = study.participants.filter(user=user.pk).first()
     if participant is None:
         pseudonym = next(_free_pseudonyms(study.participants.values_list("pseudonym", flat=True)))
-        return study.participants.create(user_id=user.pk, name=user.username, pseudonym=pseudonym, role=role)
-    participant.role = max(participant.role, role, key=Role.values.index) if participant.active else role
-    participant.active = True
-    participant.save(update_fields=["role", "active"])
+        participant = study.participants.create(
+            user_id=user.pk, name=user.username, pseudonym=pseudonym, role=role
+        )
+    else:
+        participant.role = max(participant.role, role, key=Role.values.index) if participant.active else role
+        participant.active = True
+        participant.save(update_fields=["role", "active"])
+    if study.everyone_judges_all:
+        slots_sync(study)
     return participant
 
 
@@ -51,16 +57,46 @@ def participant_remove(participant: Participant) -> None:
     participant.active = False
     participant.save(update_fields=["active"])
     leases_release(participant)
+    if participant.study.everyone_judges_all:
+        slots_sync(participant.study)
 
 
-def invitation_create(study: Study, role: str, seats: int, days: int) -> Invitation:
+@transaction.atomic
+def participant_set_excluded(participant: Participant, excluded: bool) -> None:
+    """Excluding reopens their pairs and deletes nothing. Undone, their judgments fill what is still open."""
+    participant.excluded = excluded
+    participant.save(update_fields=["excluded"])
+    if excluded:
+        participant.slot_set.update(participant=None, lease_ends=None, judgment=None)
+    slots_sync(participant.study)
+
+
+@transaction.atomic
+def participant_erase(participant: Participant) -> None:
+    """Their name and the link to their account go for good. Their judgments stay, under the pseudonym."""
+    if participant.user_id and participant.active:
+        participant_remove(participant)
+    participant.user, participant.name, participant.active = None, participant.pseudonym, False
+    participant.save(update_fields=["user", "name", "active"])
+
+
+def invitation_create(
+    study: Study, role: str, seats: int, days: int, share: int | None = None, completion_code: str = ""
+) -> Invitation:
+    """With a share and a completion code, it is a link for crowd workers."""
     return study.invitations.create(
-        role=role, seats_left=seats, expires_at=timezone.now() + timedelta(days=days)
+        role=role,
+        share=share,
+        completion_code=completion_code,
+        seats_left=seats,
+        expires_at=timezone.now() + timedelta(days=days),
     )
 
 
 def invitations_open() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(seats_left__gt=0, expires_at__gt=timezone.now())
+    return Invitation.objects.filter(seats_left__gt=0, expires_at__gt=timezone.now()).exclude(
+        study__state=StudyState.CLOSED
+    )
 
 
 @transaction.atomic

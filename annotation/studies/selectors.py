@@ -49,10 +49,17 @@ def study_counts(study: Study) -> dict[str, tuple[int, int]]:
     }
 
 
+def judgments_now(study: Study) -> Judgments:
+    """In the order they were made, numbered by database ids."""
+    counted = Judgment.objects.counted().filter(participant__study=study, value__isnull=False)
+    return Judgments.from_rows(
+        list(counted.order_by("id").values_list("pair__word", "pair", "participant", "value"))
+    )
+
+
 def agreement_now(study: Study) -> StudyAgreement:
     """Under the annotators' real names, for the study's researchers."""
-    counted = Judgment.objects.counted().filter(participant__study=study, value__isnull=False)
-    rows = Judgments.from_rows(list(counted.values_list("pair__word", "pair", "participant", "value")))
+    rows = judgments_now(study)
     words = dict(sorted(study.words.values_list("id", "lemma"), key=lambda word: word[1]))
     people = list(study.participants.all())
     names = [person.name for person in people]

@@ -9,7 +9,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import AbstractUser
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
@@ -17,8 +17,18 @@ from pydantic import BaseModel, Field, ValidationError
 from annotation.formats.dataset import pieces
 from annotation.studies.access import participant_access, participations
 from annotation.studies.judging import MAX_COMMENT, Submission, judgment_submit
-from annotation.studies.models import Judgment, Pair, Participant, Showing
-from annotation.studies.slots import leases_shorten, leases_take, slots_open_to
+from annotation.studies.leases import leases_shorten, leases_take, pairs_left
+from annotation.studies.models import Flag, Judgment, Pair, Participant, Showing, StudyState
+from annotation.studies.onboarding import (
+    Step,
+    consent_give,
+    consent_text,
+    next_step,
+    tutorial_answer,
+    tutorial_feedback,
+    tutorial_next,
+    work_stopped,
+)
 
 HISTORY = 200
 
@@ -40,9 +50,29 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def annotate(request: HttpRequest, study_id: int) -> HttpResponse:
+    """Consent, the tutorial and the pairs share one address, which shows whichever is due."""
     participant = participant_access(cast(AbstractUser, request.user), study_id)
-    context = {"study": participant.study, "participant": participant, "max_comment": MAX_COMMENT}
-    return render(request, "studies/annotate.html", context)
+    study, step = participant.study, next_step(participant)
+    if request.method == "POST":
+        return _take_step(request, participant, step)
+    context = {"study": study, "participant": participant, "max_comment": MAX_COMMENT}
+    if feedback := tutorial_feedback(participant, request.GET.get("answer", "")):
+        return render(request, "studies/tutorial.html", context | {"page": feedback, "step": step})
+    if step == Step.CONSENT:
+        return render(request, "studies/consent.html", context | {"text": consent_text(study)})
+    if step == Step.TUTORIAL:
+        return render(request, "studies/tutorial.html", context | {"page": tutorial_next(participant)})
+    return render(request, "studies/failed.html" if step == Step.FAILED else "studies/annotate.html", context)
+
+
+def _take_step(request: HttpRequest, participant: Participant, step: Step) -> HttpResponse:
+    exercise, value = request.POST.get("exercise", ""), request.POST.get("value", "")
+    if step == Step.CONSENT and "consent" in request.POST:
+        consent_give(participant)
+    answered = exercise.isdecimal() and value in ("0", "1", "2", "3", "4")
+    if answer := answered and tutorial_answer(participant, int(exercise), int(value)):
+        return redirect(f"{request.path}?answer={answer.pk}")
+    return redirect(request.path)
 
 
 def endpoint(handle: Callable[[Participant, bytes], Json]) -> Callable[..., HttpResponse]:
@@ -72,20 +102,34 @@ def endpoint(handle: Callable[[Participant, bytes], Json]) -> Callable[..., Http
 @endpoint
 def queue(participant: Participant, body: bytes) -> Json:
     wish = QueueRequest.model_validate_json(body)
-    held = leases_take(participant)
+    stop = work_stopped(participant)
+    held = [] if stop else leases_take(participant)
     answer: Json = {
+        "stopped": stop,
         "held": [showing.token for showing in held],
         "pairs": _pairs(showing for showing in held if showing.token not in wish.have),
     }
-    judged = Judgment.objects.counted().filter(participant=participant)
+    judged = Judgment.objects.standing().annotations().filter(participant=participant)
     if wish.count:
-        answer["judged"] = judged.count()
-        answer["left"] = len(held) + slots_open_to(participant).values("pair").distinct().count()
+        done = judged.count()
+        answer |= {"judged": done, "left": pairs_left(participant, done, len(held)) if held else 0}
+        # Also when the study ends, or they are excluded, in the middle of their work: that work is owed.
+        if done and not held and stop != StudyState.PAUSED:
+            answer["code"] = participant.completion_code
     if wish.history:
         latest = {judgment.pair_id: judgment for judgment in judged.order_by("-id")[:HISTORY]}
-        showings = list(Showing.objects.filter(participant=participant, pair__in=latest).order_by("id"))
+        showings = list(
+            Showing.objects.filter(participant=participant, pair__in=latest)
+            .select_related("pair")
+            .order_by("id")
+        )
+        flagged = set(Flag.objects.filter(participant=participant).values_list("usage", flat=True))
         answer["history"] = [
-            pair | {"judgment": _judgment(latest[showing.pair_id])}
+            pair
+            | {
+                "judgment": _judgment(latest[showing.pair_id])
+                | {"broken": [each in flagged for each in showing.usage_ids]}
+            }
             for showing, pair in zip(showings, _pairs(showings), strict=True)
         ]
     return answer

@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -122,6 +123,10 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
+# For the pages that annotators see. The admin panel is in English.
+LANGUAGES = [("en", "English"), ("de", "Deutsch")]
+LOCALE_PATHS = [PACKAGE / "locale"]
+LANGUAGE_COOKIE_NAME = "usagelab_language"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

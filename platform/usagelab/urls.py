@@ -1,5 +1,7 @@
 from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
+from django.views.i18n import set_language
 
 from usagelab.accounts import views as accounts
 
@@ -10,6 +12,9 @@ urlpatterns = [
     path("password/", accounts.PasswordChange.as_view(), name="password"),
     path("setup/<str:token>/", accounts.first_account, name="first_account"),
     path("join/<str:token>/", accounts.join, name="join"),
+    path("crowd/<str:token>/", accounts.crowd, name="crowd"),
+    path("reset/<uidb64>/<token>/", accounts.PasswordReset.as_view(), name="password_reset"),
+    path("language/", login_not_required(set_language), name="language"),
     path("annotate/", include("annotation.studies.urls")),
     path("admin/", include("usagelab.console.urls")),
 ]

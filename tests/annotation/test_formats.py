@@ -62,6 +62,7 @@ SAVED_AS = {
         plain(rows).replace("lemma", " Target ").replace("identifier1", "Identifier 1")
     ),
     "decimal judgment": lambda rows: plain(rows).replace("\t4\t", "\t4,0\t"),
+    "decimal grouping": lambda rows: plain(rows).replace("\t1\t", "\t1.0\t"),
     "trimmed and padded": lambda rows: plain(rows).replace("\t\n", "\n").replace("gut\n", "gut\t\t\n"),
     "nfd lemma": lambda rows: plain(rows).replace("Öl\t2", unicodedata.normalize("NFD", "Öl\t2")),
 }
@@ -216,6 +217,7 @@ def test_word_scores(text, high):
         ("a\tmuch\nb\t1\n", "line 1: 'much' is not a number"),
         ("a\t1\na\t2\n", "line 2: .* already on line 1"),
         ("lemma\tx\ty\na\t1\t2\n", "which column .*: x, y"),
+        ("a\t1\nb\t2\nTotal\t3\n", "sum of the others"),
         ("", "expected a word and a number"),
     ],
 )

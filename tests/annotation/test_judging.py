@@ -1,4 +1,3 @@
-import json
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -10,36 +9,12 @@ from django.test import Client
 from django.utils import timezone
 
 from annotation.studies.golds import gold_dataset, gold_freeze
-from annotation.studies.models import Judgment, Role, Showing, Slot
+from annotation.studies.models import Judgment, Showing, Slot
 from annotation.studies.people import participant_remove
 from annotation.studies.selectors import agreement_now, study_progress
 from annotation.studies.slots import slots_set_wanted
 from tests import samples
-from usagelab.accounts.models import User
-from usagelab.accounts.services import user_add
-
-
-class Annotator:
-    def __init__(self, study, name):
-        user = User.objects.create_user(name)
-        self.participant, self.client = user_add(user, study, Role.ANNOTATOR), Client()
-        self.url = f"/annotate/{study.pk}/"
-        self.client.force_login(user)
-
-    def post(self, endpoint, **body):
-        return self.client.post(self.url + endpoint, json.dumps(body), "application/json")
-
-    def pairs(self):
-        return self.post("queue").json()["pairs"]
-
-    def judge(self, pair, value=4, **more):
-        return self.post("judge", **{"pair": pair["token"], "key": str(uuid.uuid4()), "value": value} | more)
-
-    def judge_all(self):
-        done = 0
-        while pairs := self.pairs():
-            done += sum(self.judge(pair).json()["outcome"] == "saved" for pair in pairs)
-        return done
+from tests.annotation.annotator import Annotator
 
 
 def at_once(work, items):

@@ -47,6 +47,7 @@ def passages(page):
 
 
 def judge_all(page, annotator):
+    page.get_by_role("button", name="I agree").click()
     for _ in range(len(samples.SENTENCES) * len(samples.PAIRS)):
         page.keyboard.press(str(samples.rating(passages(page), annotator)))
     expect(page.get_by_text("nothing left for you to judge")).to_be_visible()

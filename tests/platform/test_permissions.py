@@ -47,6 +47,8 @@ def routes(researcher):
         "report_id": report_create(run, gold).pk,
         "corpus_id": Corpus.objects.create(name="private-corpus", run=analysis).pk,
         "word_id": study.words.first().pk,
+        "pair_id": study.words.first().pairs.first().pk,
+        "usage_id": study.words.first().usages.first().pk,
         "participant_id": study.participants.last().pk,
         "invitation_id": invitation_create(study, Role.ANNOTATOR, 1, 1).pk,
     }

@@ -1,10 +1,12 @@
-"""Getting in: the first account, invitations, and changing a password."""
+"""Getting in: the first account, invitations, crowd links, and passwords."""
+
+import re
 
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
-from django.contrib.auth.views import PasswordChangeView
+from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,10 +15,10 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 
 from annotation.formats.errors import InputError
-from annotation.studies.models import Role
+from annotation.studies.models import Invitation, Role
 from annotation.studies.people import invitations_open
 from usagelab.accounts.models import User
-from usagelab.accounts.services import first_account_token, user_join
+from usagelab.accounts.services import crowd_join, first_account_token, user_join
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -31,6 +33,13 @@ class PasswordChange(SuccessMessageMixin, PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("start")
     success_message = _("Your password is changed.")
+
+
+class PasswordReset(PasswordResetConfirmView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("start")
+    post_reset_login = True
+    post_reset_login_backend = PASSWORD_BACKEND
 
 
 def start(request: HttpRequest) -> HttpResponse:
@@ -51,7 +60,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
 
 @login_not_required
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = invitations_open().select_related("study").filter(token=token).first()
+    invitation = invitations_open().select_related("study").filter(token=token, share=None).first()
     if invitation is None:
         return render(request, "accounts/join.html", status=404)
     known = request.user if isinstance(request.user, User) else None
@@ -69,3 +78,22 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             page = "annotate:study" if participant.role == Role.ANNOTATOR else "console:study"
             return redirect(page, invitation.study_id)
     return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+
+
+@login_not_required
+def crowd(request: HttpRequest, token: str) -> HttpResponse:
+    """Only the button joins, so a link preview takes no place. A full link lets its workers back in."""
+    invitation = Invitation.objects.select_related("study").filter(token=token, share__isnull=False).first()
+    if invitation is None:
+        return render(request, "accounts/join.html", status=404)
+    worker = (request.POST.get("worker") or request.GET.get("PROLIFIC_PID", "")).strip()
+    valid = re.fullmatch(r"[\w-]{4,64}", worker, re.ASCII)
+    if request.method == "POST" and valid:
+        try:
+            login(request, crowd_join(invitation, worker), PASSWORD_BACKEND)
+        except InputError:
+            return render(request, "accounts/join.html", status=404)
+        return redirect("annotate:study", invitation.study_id)
+    return render(
+        request, "accounts/crowd.html", {"invitation": invitation, "worker": worker if valid else ""}
+    )

@@ -1,5 +1,6 @@
 """The command line. A command's module, and Django with it, is loaded only when it is called."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -71,6 +72,10 @@ def usagelab(context: click.Context) -> None:
 
 
 def main() -> None:
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # a word that the terminal lacks must not fail a finished job
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         usagelab(prog_name="usagelab")
     except InputError as error:

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from annotation.measures.change import WordChange
+from annotation.measures.estimate import Estimate
 from annotation.measures.gold import MEASURE_TITLES, GoldMeasure
 from modeling.evaluation.word_level import Evaluation
 
@@ -160,4 +161,19 @@ def scatter(evaluation: Evaluation, measure: str, high_means_change: bool) -> Fi
             max_distance=0.12,
             nbr_candidates=150,
         )
+    return figure
+
+
+def growth(points: Sequence[tuple[int, Estimate]]) -> Figure:
+    """Alpha, with its interval, after so many judgments."""
+    figure = Figure((9, 2.8))
+    axes = figure.subplots()
+    counts, value, low, high = np.array(
+        [(n, each.value, each.low, each.high) for n, each in points], dtype=float
+    ).T
+    axes.fill_between(counts, low, high, color=BLUE, alpha=0.15, linewidth=0)
+    axes.plot(counts, value, color=BLUE, marker="o", markersize=4)
+    axes.set(xlabel="Judgments so far", ylabel="Alpha", xlim=(0, None), ylim=(np.nanmin([0, *value]), 1.03))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.grid(axis="y")
     return figure

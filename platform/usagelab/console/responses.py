@@ -39,8 +39,7 @@ def download(content: bytes | str, stem: str, extension: str) -> HttpResponse:
     return response
 
 
-def figure_response(make: Callable[[], "Figure"], extension: str) -> HttpResponse:
-    """For a figure of something that never changes."""
+def figure_response(make: Callable[[], "Figure"], extension: str, keep_seconds: int = 600) -> HttpResponse:
     from usagelab.console.figures import draw  # Matplotlib is slow to import
 
     if extension not in FIGURE_TYPES:
@@ -48,7 +47,7 @@ def figure_response(make: Callable[[], "Figure"], extension: str) -> HttpRespons
     response = HttpResponse(draw(make, extension), content_type=FIGURE_TYPES[extension])
     if extension == "svg":
         response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
-    patch_cache_control(response, private=True, max_age=600)
+    patch_cache_control(response, private=True, max_age=keep_seconds)
     return response
 
 

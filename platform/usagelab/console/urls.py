@@ -1,6 +1,17 @@
 from django.urls import path
 
-from usagelab.console.views import agreement, corpora, golds, people, reports, runs, sampling, studies
+from usagelab.console.views import (
+    agreement,
+    campaign,
+    corpora,
+    golds,
+    people,
+    preparation,
+    reports,
+    runs,
+    sampling,
+    studies,
+)
 
 app_name = "console"
 urlpatterns = [
@@ -16,6 +27,15 @@ urlpatterns = [
     path("studies/<int:study_id>/people/me/", people.judge_myself, name="judge_myself"),
     path("studies/<int:study_id>/people/<int:participant_id>/remove/", people.remove, name="remove"),
     path("studies/<int:study_id>/invitations/<int:invitation_id>/revoke/", people.revoke, name="revoke"),
+    path("studies/<int:study_id>/people/<int:participant_id>/exclude/", people.exclude, name="exclude"),
+    path("studies/<int:study_id>/people/<int:participant_id>/erase/", people.erase, name="erase"),
+    path("studies/<int:study_id>/people/<int:participant_id>/reset/", people.reset, name="reset"),
+    path("studies/<int:study_id>/guidelines/", preparation.preparation, name="preparation"),
+    path("studies/<int:study_id>/campaign/", campaign.campaign, name="campaign"),
+    path("studies/<int:study_id>/campaign/state/", campaign.set_state, name="set_state"),
+    path("studies/<int:study_id>/campaign/growth.svg", campaign.growth, name="growth"),
+    path("studies/<int:study_id>/pairs/<int:pair_id>/", campaign.pair, name="pair"),
+    path("studies/<int:study_id>/usages/<int:usage_id>/withdraw/", campaign.withdraw, name="withdraw"),
     path("studies/<int:study_id>/agreement/", agreement.agreement, name="agreement"),
     path("studies/<int:study_id>/golds/", golds.gold_list, name="golds"),
     path("studies/<int:study_id>/runs/", runs.run_list, name="study_runs"),

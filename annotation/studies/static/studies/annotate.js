@@ -1,5 +1,6 @@
 // The annotator's page. The next pairs are already here, so a key press never waits for the server.
 
+import { digitOf } from "./keys.js";
 import { call, newKey, Outbox, Trouble } from "./server.js";
 
 const REFILL_BELOW = 22;
@@ -11,6 +12,9 @@ const AWAY_AFTER = 10 * 60_000;
 const $ = (id) => document.getElementById(id);
 const fill = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString());
 
+const FLAGS = [...document.querySelectorAll(".flag")];
+const PASSAGES = document.querySelectorAll(".passage");
+
 let upcoming = [];
 let history = []; // judged pairs, oldest first, each with its `judgment`
 let revisiting = null; // one of `history`
@@ -18,6 +22,7 @@ let shown = null;
 let shownAt = 0;
 let counts = null; // null until the first answer
 let exhausted = false;
+let stopped = "";
 let trouble = null;
 let refillBelow = 1;
 let askedAt = 0;
@@ -30,24 +35,26 @@ const outbox = new Outbox((entry) => {
   sync();
 });
 
-function record(token, { key, value, comment }) {
+function record(token, { key, value, comment, broken }) {
   const pair = history.find((each) => each.token === token) ?? upcoming.find((each) => each.token === token);
   if (!pair) return;
   if (!pair.judgment) {
     upcoming = upcoming.filter((each) => each !== pair);
     history.push(pair);
-    counts = { judged: counts.judged + 1, left: Math.max(counts.left - 1, upcoming.length) };
+    counts = { judged: counts.judged + 1, left: counts.left && Math.max(counts.left - 1, upcoming.length) };
   }
-  pair.judgment = { key, value, comment };
+  pair.judgment = { key, value, comment, broken: broken ?? pair.judgment?.broken ?? [false, false] };
 }
 
 // Always for the pair on the screen.
 function submit(value) {
   const comment = $("comment").value.trim();
   const before = shown.judgment;
-  if (before?.value === value && before.comment === comment) return;
+  const flags = FLAGS.map((flag) => flag.ariaPressed === "true");
+  const broken = String(flags) === String(before?.broken ?? [false, false]) ? undefined : flags;
+  if (before?.value === value && before.comment === comment && !broken) return;
   const milliseconds = Math.min(Math.round(performance.now() - shownAt), 2 ** 31 - 1);
-  const submission = { pair: shown.token, key: newKey(), value, comment, replaces: before?.key, milliseconds };
+  const submission = { pair: shown.token, key: newKey(), value, comment, broken, replaces: before?.key, milliseconds };
   outbox.add(submission);
   record(shown.token, submission);
   $("conflict").hidden = true;
@@ -61,12 +68,12 @@ function judge(value) {
   render();
 }
 
-function keepComment() {
+function keepEdits() {
   if (revisiting) submit(revisiting.judgment.value);
 }
 
 function move(step) {
-  keepComment();
+  keepEdits();
   const to = (revisiting ? history.indexOf(revisiting) : history.length) + step;
   if (to >= 0) revisiting = history[to] ?? null;
   render();
@@ -122,13 +129,22 @@ async function refill() {
   askedAt = Date.now();
   if (first) history = answer.history;
   if (count) counts = { judged: answer.judged, left: answer.left };
+  stopped = answer.stopped;
+  if (stopped === "onboarding") return location.reload();
+  if (answer.code) {
+    const link = $("completion").querySelector("a");
+    link.href = link.dataset.address + encodeURIComponent(answer.code);
+    $("code").textContent = answer.code;
+    $("completion").hidden = false;
+  }
   const held = new Set(answer.held);
   const known = new Set([...history, ...upcoming].map((pair) => pair.token));
   for (const entry of outbox.list()) known.add(entry.pair);
   // The pair being read stays even if its lease is gone, or the next key would judge an unread one.
-  upcoming = upcoming.filter((pair, at) => at === 0 || held.has(pair.token));
+  upcoming = upcoming.filter((pair, at) => (at === 0 && !stopped) || held.has(pair.token));
   upcoming.push(...answer.pairs.filter((pair) => !known.has(pair.token)));
-  counts.left = Math.max(counts.left, upcoming.length);
+  // Null stands for more than anyone will judge.
+  if (counts.left !== null) counts.left = Math.max(counts.left, upcoming.length);
   exhausted = count && upcoming.length === 0;
   refillBelow = exhausted ? 0 : Math.max(1, Math.min(REFILL_BELOW, upcoming.length - 1));
 }
@@ -137,9 +153,8 @@ function render() {
   const pair = revisiting ?? upcoming[0] ?? null;
   $("pair").hidden = !pair;
   if (pair !== shown) show(pair);
-  const done = !pair && exhausted && outbox.size === 0;
-  $("done").hidden = !done;
-  $("waiting").hidden = Boolean(pair) || done;
+  const instead = stopped === "paused" ? "paused" : exhausted && outbox.size === 0 ? "done" : "waiting";
+  for (const name of ["paused", "done", "waiting"]) $(name).hidden = Boolean(pair) || name !== instead;
   for (const button of $("keys").children) {
     button.ariaPressed = revisiting ? String(Number(button.value) === revisiting.judgment.value) : null;
   }
@@ -147,7 +162,8 @@ function render() {
   $("forward").hidden = !revisiting;
   for (const name of ["offline", "logged-out", "refused"]) $(name).hidden = trouble !== name;
   if (counts) {
-    $("count").textContent = fill($("count").dataset.text, counts);
+    $("count").textContent = fill($("count").dataset[counts.left === null ? "endless" : "text"], counts);
+    $("bar").style.visibility = counts.left === null ? "hidden" : "";
     $("bar").value = counts.judged / Math.max(counts.judged + counts.left, 1);
   }
   const state = outbox.size === 0 ? "saved" : trouble ? "unsaved" : "saving";
@@ -163,9 +179,10 @@ function show(pair) {
   $("comment").value = pair?.judgment?.comment ?? pair?.draft ?? "";
   $("comment").disabled = !pair;
   if (!pair) return;
+  FLAGS.forEach((flag, side) => (flag.ariaPressed = String(pair.judgment?.broken[side] ?? false)));
   $("lemma").textContent = pair.lemma;
   pair.passages.forEach((pieces, side) => {
-    const passage = $("passages").children[side];
+    const passage = PASSAGES[side];
     const marked = (text) => Object.assign(document.createElement("mark"), { textContent: text });
     passage.replaceChildren(...pieces.map((text, at) => (at % 2 ? marked(text) : text)));
     passage.scrollTop = (passage.querySelector("mark")?.offsetTop ?? 0) - passage.clientHeight / 2 + 16;
@@ -179,8 +196,7 @@ document.addEventListener("keydown", (event) => {
     if (event.key === "Enter" || event.key === "Escape") $("comment").blur();
     return;
   }
-  // Also by place on the keyboard, as French and other layouts need Shift for digits.
-  const digit = /^[0-4]$/.test(event.key) ? event.key : event.code.match(/^Digit([0-4])$/)?.[1];
+  const digit = digitOf(event);
   const action = digit
     ? () => judge(Number(digit))
     : {
@@ -202,9 +218,16 @@ $("keys").addEventListener("click", (event) => {
   if (button && event.detail < 2) judge(Number(button.value));
 });
 $("comment").addEventListener("blur", () => {
-  keepComment();
+  keepEdits();
   render();
 });
+for (const flag of FLAGS) {
+  flag.addEventListener("click", () => {
+    flag.ariaPressed = String(flag.ariaPressed !== "true");
+    keepEdits();
+    render();
+  });
+}
 $("back").addEventListener("click", () => move(-1));
 $("forward").addEventListener("click", () => move(1));
 $("explain").addEventListener("click", () => $("guide").showModal());

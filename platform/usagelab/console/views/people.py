@@ -4,19 +4,26 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.studies.access import owns, study_access
-from annotation.studies.models import Judgment, Role
-from annotation.studies.people import invitation_create, invitations_open, participant_remove
+from annotation.studies.models import Judgment, Participant, Role, Study
+from annotation.studies.people import (
+    invitation_create,
+    invitations_open,
+    participant_remove,
+    participant_set_excluded,
+)
 from annotation.studies.selectors import study_progress
 from annotation.studies.slots import MAX_JUDGMENTS_PER_PAIR, slots_set_wanted
 from usagelab.accounts.models import User
-from usagelab.accounts.services import user_add
+from usagelab.accounts.services import identity_erase, password_reset_path, user_add
 from usagelab.console.responses import Request, errors_as_messages, errors_into
+
+CROWD_DAYS = 60
 
 
 class WantedForm(forms.Form):
@@ -26,6 +33,7 @@ class WantedForm(forms.Form):
         max_value=MAX_JUDGMENTS_PER_PAIR,
         help_text="Each comes from a different person. Imported judgments count. Agreement needs at least 2.",
     )
+    everyone = forms.BooleanField(label="Instead, every annotator judges every pair", required=False)
 
 
 class RoleForm(forms.Form):
@@ -38,6 +46,12 @@ class RoleForm(forms.Form):
 class InviteForm(RoleForm):
     seats = forms.IntegerField(label="For how many people", initial=1, min_value=1, max_value=10_000)
     days = forms.IntegerField(label="Valid for days", initial=14, min_value=1, max_value=365)
+
+
+class CrowdForm(forms.Form):
+    seats = forms.IntegerField(label="Workers at most", initial=50, min_value=1, max_value=10_000)
+    share = forms.IntegerField(label="Pairs for each", initial=100, min_value=1, max_value=100_000)
+    completion_code = forms.SlugField(max_length=50, help_text="From your study's page at Prolific.")
 
 
 class AddForm(RoleForm):
@@ -53,37 +67,44 @@ def people(request: Request, study_id: int) -> HttpResponse:
     study = study_access(request.user, study_id)
     action = request.POST.get("action")
     wanted = WantedForm(
-        request.POST if action == "wanted" else None, initial={"wanted": study.judgments_per_pair}
+        request.POST if action == "wanted" else None,
+        initial={"wanted": study.judgments_per_pair, "everyone": study.everyone_judges_all},
     )
     invite = InviteForm(request.POST if action == "invite" else None, prefix="invite")
     add = AddForm(request.POST if action == "add" else None, prefix="add")
-    invitations = invitations_open().filter(study=study)
+    crowd = CrowdForm(request.POST if action == "crowd" else None, prefix="crowd")
+    # A crowd link stays listed when it is full or old, as it still lets its workers back in.
+    invitations = study.invitations.filter(Q(pk__in=invitations_open()) | Q(share__isnull=False))
     if not (owner := owns(request.user, study)):
         invite.limit_to_annotators()
         add.limit_to_annotators()
         invitations = invitations.filter(role=Role.ANNOTATOR)
     if wanted.is_valid():
         with errors_into(wanted):
-            slots_set_wanted(study, wanted.cleaned_data["wanted"])
+            slots_set_wanted(study, **wanted.cleaned_data)
             messages.success(request, f"Judgments still to collect: {study_progress(study).to_do:,}.")
     elif invite.is_valid():
         invitation_create(study, **invite.cleaned_data)
         messages.success(request, "The link is ready below. Send it to the people you want to invite.")
+    elif crowd.is_valid():
+        invitation_create(study, Role.ANNOTATOR, days=CROWD_DAYS, **crowd.cleaned_data)
+        messages.success(request, "The link is ready below. Give it to Prolific as the study's address.")
     elif add.is_valid():
         added = user_add(add.cleaned_data["username"], study, add.cleaned_data["role"])
         messages.success(request, f"{added} takes part as {added.role}.")
-    if any(form.is_valid() for form in (wanted, invite, add)):
+    if any(form.is_valid() for form in (wanted, invite, crowd, add)):
         return redirect("console:people", study.pk)
-    counted = Judgment.objects.counted().filter(participant__study=study)
+    counted = Judgment.objects.standing().annotations().filter(participant__study=study)
     judged = dict(counted.values_list("participant").annotate(Count("id")))
     context = {
         "study": study,
         "wanted": wanted,
         "invite": invite,
+        "crowd": crowd,
         "add": add,
         "owner": owner,
         "invitations": invitations.order_by("id"),
-        "site": settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
+        "site": _site(request),
         "local_only": not settings.PUBLIC_URL,
         "people": [(person, judged.get(person.pk, 0)) for person in study.participants.all()],
     }
@@ -98,12 +119,52 @@ def judge_myself(request: Request, study_id: int) -> HttpResponse:
     return redirect("annotate:study", study.pk)
 
 
+def _site(request: Request) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def _participant_access(request: Request, study: Study, participant_id: int) -> Participant:
+    """Researchers manage annotators, and owners everyone."""
+    participant = get_object_or_404(study.participants, pk=participant_id)
+    if participant.role != Role.ANNOTATOR and not owns(request.user, study):
+        raise PermissionDenied
+    return participant
+
+
+@require_POST
+def exclude(request: Request, study_id: int, participant_id: int) -> HttpResponse:
+    participant = _participant_access(request, study_access(request.user, study_id), participant_id)
+    participant_set_excluded(participant, excluded="undo" not in request.POST)
+    done = "count for nothing, and their pairs are open again" if participant.excluded else "count again"
+    messages.success(request, f"The judgments of {participant} {done}.")
+    return redirect("console:campaign", study_id)
+
+
+@require_POST
+def erase(request: Request, study_id: int, participant_id: int) -> HttpResponse:
+    participant = _participant_access(request, study_access(request.user, study_id), participant_id)
+    with errors_as_messages(request):
+        identity_erase(participant)
+        messages.success(request, f"The name is erased. The judgments stay as those of {participant}.")
+    return redirect("console:people", study_id)
+
+
+@require_POST
+def reset(request: Request, study_id: int, participant_id: int) -> HttpResponse:
+    participant = _participant_access(request, study_access(request.user, study_id), participant_id)
+    with errors_as_messages(request):
+        if participant.user:
+            link = _site(request) + password_reset_path(participant.user, by=request.user)
+            messages.success(
+                request, f"Give {participant} this link, which works once within three days: {link}"
+            )
+    return redirect("console:people", study_id)
+
+
 @require_POST
 def remove(request: Request, study_id: int, participant_id: int) -> HttpResponse:
     study = study_access(request.user, study_id)
-    participant = get_object_or_404(study.participants, pk=participant_id, user__isnull=False)
-    if participant.role != Role.ANNOTATOR and not owns(request.user, study):
-        raise PermissionDenied
+    participant = _participant_access(request, study, participant_id)
     with errors_as_messages(request):
         participant_remove(participant)
         messages.success(request, f"{participant} no longer has access. Their judgments stay.")

@@ -118,7 +118,16 @@ def word(request: Request, study_id: int, word_id: int) -> HttpResponse:
     found = get_object_or_404(study.words, pk=word_id)
     usages = groupby(found.usages.order_by("grouping", "id"), lambda usage: usage.grouping)
     sides = [(study.grouping_name(code), list(side)) for code, side in usages]
-    return render(request, "console/word.html", {"study": study, "lemma": found.lemma, "sides": sides})
+    return render(
+        request,
+        "console/word.html",
+        {
+            "study": study,
+            "lemma": found.lemma,
+            "sides": sides,
+            "first_pair": found.pairs.order_by("id").first(),
+        },
+    )
 
 
 def study_settings(request: Request, study_id: int) -> HttpResponse:

@@ -1,0 +1,115 @@
+"""Watching and steering a study while people judge."""
+
+from functools import partial
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.measures.agreement import alpha_growth
+from annotation.studies import campaign as standing
+from annotation.studies.access import study_access
+from annotation.studies.judging import MAX_COMMENT, pair_adjudicate
+from annotation.studies.models import CheckPair, Pair, Role, Study, StudyState, Usage
+from annotation.studies.selectors import judgments_now
+from annotation.studies.slots import pair_ask_one_more, usage_set_withdrawn
+from usagelab.accounts.services import user_add
+from usagelab.console.responses import Request, errors_as_messages, figure_response
+from usagelab.console.views.preparation import RATINGS
+
+DISPUTES_ON_PAGE = 10
+MOST_FLAGS = 100
+GROWTH_STEPS = 15
+
+
+class PairForm(forms.Form):
+    action = forms.ChoiceField(choices=[(each, each) for each in ("more", "rule", "check")])
+    # 0 takes a ruling or a check back.
+    value = forms.TypedChoiceField(choices=[(0, "none"), *RATINGS], coerce=int, required=False, empty_value=0)
+    comment = forms.CharField(max_length=MAX_COMMENT, required=False)
+
+
+def campaign(request: Request, study_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    counted = judgments_now(study)
+    people = standing.standings(study, counted)
+    disputes = Paginator(standing.disputed_pairs(study, counted), DISPUTES_ON_PAGE).get_page(
+        request.GET.get("page")
+    )
+    pairs = standing.pairs_in_full(study).in_bulk(list(disputes))
+    context = {
+        "study": study,
+        "people": people,
+        "has_tutorial": study.exercises.exists(),
+        "outlook": standing.outlook(study, people),
+        "words": standing.word_progress(study),
+        "overlap": any(each.agreement.value is not None for each in people),
+        "disputes": disputes,
+        "pairs": [pairs[pk] for pk in disputes],
+        "flagged": standing.flagged_usages(study)[:MOST_FLAGS],
+        "ratings": RATINGS,
+    }
+    return render(request, "console/campaign.html", context)
+
+
+def growth(request: Request, study_id: int) -> HttpResponse:
+    from usagelab.console import figures
+
+    points = alpha_growth(judgments_now(study_access(request.user, study_id)), GROWTH_STEPS)
+    return figure_response(partial(figures.growth, points), "svg", keep_seconds=0)
+
+
+@require_POST
+def set_state(request: Request, study_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    if (state := request.POST.get("state")) in StudyState.values:
+        standing.study_set_state(study, StudyState(state))
+    return redirect("console:campaign", study.pk)
+
+
+def pair(request: Request, study_id: int, pair_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    found = get_object_or_404(standing.pairs_in_full(study), pk=pair_id)
+    form = PairForm(request.POST or None)
+    if form.is_valid():
+        with errors_as_messages(request):
+            messages.success(request, _act(request, study, found, **form.cleaned_data))
+        return (
+            redirect("console:campaign", study.pk)
+            if "from_campaign" in request.POST
+            else redirect(request.path)
+        )
+    context = {
+        "study": study,
+        "pair": found,
+        "open_slots": found.slots.filter(judgment=None).count(),
+        "following": found.word.pairs.filter(pk__gt=found.pk).order_by("id").first(),
+        "ratings": RATINGS,
+    }
+    return render(request, "console/pair.html", context)
+
+
+def _act(request: Request, study: Study, pair: Pair, action: str, value: int, comment: str) -> str:
+    if action == "more":
+        pair_ask_one_more(pair)
+        return "The next annotator who has not judged this pair will get it."
+    if action == "rule":
+        pair_adjudicate(pair, user_add(request.user, study, Role.RESEARCHER), value, comment)
+        return (
+            f"New golds will give this pair the weight {value}." if value else "The pair has no ruling now."
+        )
+    if not value:
+        study.checks.filter(pair=pair).delete()
+        return "The pair is no check now."
+    CheckPair.objects.update_or_create(study=study, pair=pair, defaults={"expected": value})
+    return "Annotators will get this pair as a hidden check."
+
+
+@require_POST
+def withdraw(request: Request, study_id: int, usage_id: int) -> HttpResponse:
+    study = study_access(request.user, study_id)
+    usage_set_withdrawn(get_object_or_404(Usage, pk=usage_id, word__study=study), "undo" not in request.POST)
+    return redirect("console:campaign", study.pk)
