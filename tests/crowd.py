@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 CSRF = "a" * 32
-REFILL_BELOW = 22
+REFILL_BELOW = 25
 CONTEXT = "The word stands in a passage of the usual length, with a sentence on either side of it. " * 3
 
 

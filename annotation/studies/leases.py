@@ -1,35 +1,38 @@
 """Dealing open slots, and check pairs, to annotators."""
 
 import random
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.studies.models import CheckPair, Judgment, Pair, Participant, Role, Showing, Slot
+from annotation.studies.models import CheckPair, Pair, Participant, Role, Showing, Slot
 from annotation.studies.slots import slots_fill
 
 LEASE = timedelta(minutes=15)
 # What is left of a lease when its page closes: enough for a reload, or for another tab to renew it.
 GRACE = timedelta(seconds=45)
 # The most pairs that a browser holds, so that work goes on through an outage.
-AHEAD = 30
+AHEAD = 50
 # On average one pair in this many is a check pair, until the annotator has had them all.
 CHECK_EVERY = 10
 # Beyond this many open slots, nobody is told how many pairs are left.
-MOST_COUNTED = 20_000
+MOST_COUNTED = 10_000
 
 
-def slots_open_to(participant: Participant) -> QuerySet[Slot]:
-    held = Slot.objects.filter(pair=OuterRef("pair"), participant=participant)
-    return Slot.objects.filter(
-        ~Exists(held), ~_judged_by(participant), study=participant.study_id, participant=None
-    )
+def _open_slots(participant: Participant) -> QuerySet[Slot]:
+    return Slot.objects.filter(study=participant.study_id, participant=None).order_by("position")
 
 
-def _judged_by(participant: Participant) -> Exists:
-    return Exists(Judgment.objects.filter(pair=OuterRef("pair"), participant=participant))
+def _had(participant: Participant, pairs: Collection[int]) -> set[int]:
+    """Those of the pairs that the person holds or has judged.
+
+    This is a query of its own because, joined to the open slots, PostgreSQL reads and sorts all of those.
+    """
+    held = Slot.objects.filter(pair__in=pairs, participant=participant).values_list("pair", flat=True)
+    return {*held, *participant.judgments.filter(pair__in=pairs).values_list("pair", flat=True)}
 
 
 def leases_of(participant: Participant) -> QuerySet[Slot]:
@@ -46,8 +49,8 @@ def leases_shorten(participant: Participant) -> None:
 
 def pairs_left(participant: Participant, judged: int, held: int) -> int | None:
     """At most: others may take some. None if there are more than anyone will judge."""
-    pairs = list(slots_open_to(participant).values_list("pair", flat=True)[:MOST_COUNTED])
-    left = held + len(set(pairs))
+    pairs = list(_open_slots(participant).values_list("pair", flat=True)[:MOST_COUNTED])
+    left = held + len(set(pairs) - _had(participant, set(pairs)))
     if participant.share is not None:
         return min(left, participant.share - judged)
     return left if len(pairs) < MOST_COUNTED else None
@@ -61,12 +64,12 @@ def leases_take(participant: Participant) -> list[Showing]:
     leases_of(participant).update(lease_ends=timezone.now() + LEASE)
     _reclaim_expired(participant)
     held = set(leases_of(participant).values_list("pair", flat=True))
-    dealt = Exists(Showing.objects.filter(pair=OuterRef("pair"), participant=participant))
-    unjudged = CheckPair.objects.filter(~_judged_by(participant), study=participant.study_id)
-    checks = dict(unjudged.annotate(dealt=dealt).values_list("pair", "dealt"))
-    held |= {pair for pair, is_dealt in checks.items() if is_dealt}
+    fresh: list[int] = []
+    if checks := set(CheckPair.objects.filter(study=participant.study_id).values_list("pair", flat=True)):
+        checks -= _had(participant, checks)
+        held.update(participant.showing_set.filter(pair__in=checks).values_list("pair", flat=True))
+        fresh = sorted(checks - held) if participant.role == Role.ANNOTATOR else []
     room = _most_held(participant) - len(held)
-    fresh = [pair for pair in checks if pair not in held and participant.role == Role.ANNOTATOR]
     due = sum(random.random() < 1 / CHECK_EVERY for _ in range(room))
     hidden = random.sample(fresh, min(due, len(fresh)))
     new = _lease(participant, room - len(hidden))
@@ -91,18 +94,29 @@ def _lease(participant: Participant, wanted: int) -> list[int]:
     """Returns the pairs of the slots taken."""
     pairs: list[int] = []
     for start in (participant.cursor, 0):  # slots that were given back lie behind the cursor
+        window = 4 * wanted
         while len(pairs) < wanted:
-            ahead = slots_open_to(participant).filter(position__gt=start).order_by("position")
-            found = ahead.select_for_update(skip_locked=True).values_list("pk", "pair", "position")
-            rows = list(found[: wanted - len(pairs)])
-            if not rows:
+            ahead = _open_slots(participant).filter(position__gt=start)
+            if not (rows := list(ahead.values_list("pk", "pair", "position")[:window])):
                 break
-            taken = {pair: pk for pk, pair, _ in rows}
-            participant.cursor = start = rows[-1][2]
-            Slot.objects.filter(pk__in=taken.values()).update(
+            had = _had(participant, {pair for _, pair, _ in rows})
+            chosen: dict[int, int] = {}
+            for pk, pair, position in rows:
+                if len(pairs) + len(chosen) == wanted:
+                    break
+                if pair not in had:
+                    chosen.setdefault(pair, pk)
+                start = position
+            # Someone else may be taking the same ones.
+            free = Slot.objects.filter(pk__in=chosen.values(), participant=None).select_for_update(
+                skip_locked=True
+            )
+            taken = dict(free.values_list("pk", "pair"))
+            Slot.objects.filter(pk__in=taken).update(
                 participant=participant, lease_ends=timezone.now() + LEASE
             )
-            pairs += taken
+            pairs += taken.values()
+            participant.cursor, window = start, min(4 * window, MOST_COUNTED)
     if pairs:
         participant.save(update_fields=["cursor"])
     return pairs
@@ -114,10 +128,7 @@ def _most_held(participant: Participant) -> int:
         study=participant.study_id, active=True, excluded=False, user__isnull=False
     )
     people = max(working.count(), 1)
-    left = Slot.objects.filter(study=participant.study_id, participant=None).order_by("position")[
-        : AHEAD * people
-    ]
-    most = max(3, left.count() // people)
+    most = max(3, _open_slots(participant)[: AHEAD * people].count() // people)
     if participant.share is None:
         return most
     return min(most, participant.share - participant.judgments.filter(supersedes=None).count())

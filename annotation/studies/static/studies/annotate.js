@@ -3,7 +3,7 @@
 import { digitOf } from "./keys.js";
 import { call, newKey, Outbox, Trouble } from "./server.js";
 
-const REFILL_BELOW = 22;
+const REFILL_BELOW = 25;
 const RETRY_AFTER = 2_000;
 // Asking for the queue renews the leases. Someone who has walked away lets them run out.
 const RENEW_AFTER = 30_000;
