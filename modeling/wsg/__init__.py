@@ -1,0 +1,1 @@
+"""Word sense generation: split verbs into child tokens, and predict which one extends to a usage."""

@@ -1,0 +1,108 @@
+"""Sections 3.1 and 4: which verbs are parents, and which senses make each child token."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from annotation.formats.errors import InputError
+from modeling.wsg.data.sentences import Mention, Sentence
+from modeling.wsg.data.wordnet import WordNet, key_domain
+from modeling.wsg.dataset import Child, Role, Split
+from modeling.wsg.settings import DataSettings
+
+# Most of their forms are auxiliaries, which would all have to be hidden.
+AUXILIARIES = {"be", "have", "do"}
+TEST_SHARE, DEVELOPMENT_SHARE = 0.3, 0.1
+# Two in each split: the least that gives a query a negative.
+LEAST_VERBS = 6
+
+
+class Occurrence(NamedTuple):
+    sentence: int
+    verb: Mention
+
+
+@dataclass(frozen=True)
+class Spawned:
+    child: Child
+    # Every occurrence of each of its senses.
+    occurrences: dict[str, list[Occurrence]]
+
+
+def candidates(sentences: Sequence[Sentence], wordnet: WordNet, settings: DataSettings) -> list[Occurrence]:
+    """The occurrences of the commonest verbs; for domain senses, only those with a common object."""
+    found = [
+        Occurrence(number, verb)
+        for number, sentence in enumerate(sentences)
+        for verb in sentence.verbs
+        if verb.head not in AUXILIARIES and wordnet.senses(verb.lemma, verb.pos)
+    ]
+    verbs = dict(Counter(verb.lemma for _, verb in found).most_common(settings.top_verbs))
+    found = [occurrence for occurrence in found if occurrence.verb.lemma in verbs]
+    if settings.senses == "synset":
+        return found
+    objects = (verb.object for _, verb in found if verb.object)
+    counts = Counter(noun.lemma for noun in objects if wordnet.senses(noun.lemma, noun.pos))
+    nouns = dict(counts.most_common(settings.top_nouns))
+    return [each for each in found if each.verb.object and each.verb.object.lemma in nouns]
+
+
+def spawn(
+    sentences: Sequence[Sentence], tagged: Sequence[Occurrence], wordnet: WordNet, settings: DataSettings
+) -> list[Spawned]:
+    inventory = _inventory(sentences, tagged, settings)
+    splits = _split_verbs(sorted({verb for verb, _ in inventory}), settings)
+    random = np.random.default_rng([settings.seed, 1])
+    spawned = []
+    for (verb, parent), occurrences in inventory.items():
+        senses = list(occurrences)
+        groups: list[tuple[list[str], Role]] = [([sense], "both") for sense in senses]
+        if settings.partition == "leave-one-out":
+            target = senses.pop(random.integers(len(senses)))
+            groups = [(senses, "source"), ([target], "target")]
+        for group, role in groups:
+            name = "rest" if role == "source" else group[0].rpartition("%")[2].rstrip(":")
+            glosses = (wordnet.synset(sense).definition if sense in wordnet else sense for sense in group)
+            token = f"<{parent.replace(' ', '_')}/{name}>"
+            child = Child(token, parent, verb, group, " | ".join(glosses), role, splits[verb])
+            spawned.append(Spawned(child, {sense: occurrences[sense] for sense in group}))
+    return spawned
+
+
+def _inventory(
+    sentences: Sequence[Sentence], tagged: Sequence[Occurrence], settings: DataSettings
+) -> dict[tuple[str, str], dict[str, list[Occurrence]]]:
+    """From (verb, parent) to sense to occurrences, for the parents with two senses of enough usages."""
+    groups = defaultdict(list)
+    for occurrence in tagged:
+        verb = occurrence.verb
+        parent, sense = verb.lemma.replace("_", " "), verb.sense
+        if settings.senses == "domain":
+            sense = (verb.object and key_domain(verb.object.sense)) or ""
+            if verb.preposition is not None:
+                parent += " " + sentences[occurrence.sentence].words[verb.preposition].strip().lower()
+        if sense:
+            groups[verb.head, parent, sense].append(occurrence)
+    inventory: dict[tuple[str, str], dict[str, list[Occurrence]]] = defaultdict(dict)
+    for (head, parent, sense), occurrences in sorted(groups.items()):
+        if len(occurrences) >= settings.min_usages:
+            inventory[head, parent][sense] = occurrences
+    return {parent: senses for parent, senses in inventory.items() if len(senses) >= 2}
+
+
+def _split_verbs(verbs: list[str], settings: DataSettings) -> dict[str, Split]:
+    """By verb, so that "arrive at" and "arrive in" fall on one side."""
+    if len(verbs) < LEAST_VERBS:
+        raise InputError(
+            f"Only {len(verbs)} verbs have two senses with {settings.min_usages} usages each, and "
+            f"{LEAST_VERBS} are needed. Give a larger English corpus, or lower min_usages."
+        )
+    test, development = (max(2, round(len(verbs) * share)) for share in (TEST_SHARE, DEVELOPMENT_SHARE))
+    order = np.random.default_rng([settings.seed, 0]).permutation(len(verbs))
+    return {
+        verb: "test" if place < test else "development" if place < test + development else "train"
+        for verb, place in zip(verbs, order, strict=True)
+    }

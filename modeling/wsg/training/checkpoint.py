@@ -1,0 +1,57 @@
+"""The state of one stage in one safetensors file, replaced atomically."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import Tensor
+
+from modeling.wsg.results import Point
+
+Tensors = dict[str, Tensor]
+
+
+@dataclass
+class Checkpoint:
+    # The weights that the stage would end with if it ended now.
+    kept: Tensors = field(default_factory=dict)
+    curve: list[Point] = field(default_factory=list)
+    # What it takes to go on: empty before the first check and after the last.
+    weights: Tensors = field(default_factory=dict)
+    optimizer: dict[int, Tensors] = field(default_factory=dict)
+    scaler: dict[str, float] = field(default_factory=dict)
+
+    def save(self, file: Path) -> None:
+        groups = {"kept": self.kept, "weights": self.weights} | {
+            str(n): state for n, state in self.optimizer.items()
+        }
+        # Copies, because safetensors refuses tied weights.
+        tensors = {
+            f"{group}/{name}": tensor.cpu().clone()
+            for group in groups
+            for name, tensor in groups[group].items()
+        }
+        notes = {"curve": json.dumps(list(map(asdict, self.curve))), "scaler": json.dumps(self.scaler)}
+        save_file(tensors, partial := file.with_suffix(".partial"), notes)
+        partial.replace(file)
+
+    @classmethod
+    def load(cls, file: Path) -> "Checkpoint":
+        """An empty one if the file is not there."""
+        if not file.exists():
+            return cls()
+        groups: dict[str, Tensors] = {"kept": {}, "weights": {}}
+        with safe_open(file, "pt") as stored:
+            notes = stored.metadata()
+            for key in stored.keys():  # noqa: SIM118 (not a dict)
+                group, name = key.split("/")
+                groups.setdefault(group, {})[name] = stored.get_tensor(key)
+        return cls(
+            kept=groups.pop("kept"),
+            curve=[Point(**point) for point in json.loads(notes["curve"])],
+            weights=groups.pop("weights"),
+            optimizer={int(number): state for number, state in groups.items()},
+            scaler=json.loads(notes["scaler"]),
+        )

@@ -1,0 +1,58 @@
+"""The device, its precision, and this process's place among those that torchrun started."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+
+import torch
+from torch import distributed
+
+# The others wait while the first process evaluates.
+PATIENCE = timedelta(hours=6)
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    dtype: torch.dtype
+    rank: int = 0
+    processes: int = 1
+
+    @property
+    def leads(self) -> bool:
+        """The leader evaluates, and writes every file."""
+        return self.rank == 0
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
+
+    def wait_for_all(self) -> None:
+        if self.processes > 1:
+            distributed.barrier()
+
+    def __str__(self) -> str:
+        name = torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else "CPU"
+        precision = str(self.dtype).removeprefix("torch.")
+        return f"{self.processes} × {name}, {torch.get_num_threads()} threads, {precision}"
+
+
+@contextmanager
+def find_hardware(mixed_precision: bool) -> Iterator[Hardware]:
+    if torch.cuda.is_available():
+        device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+        torch.cuda.set_device(device)
+        half = torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+    else:
+        device = torch.device("cpu")
+        half = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    dtype = half if mixed_precision else torch.float32
+    if not distributed.is_torchelastic_launched():
+        yield Hardware(device, dtype)
+        return
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=PATIENCE)
+    try:
+        yield Hardware(device, dtype, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
