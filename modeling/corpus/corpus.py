@@ -11,8 +11,9 @@ import numpy as np
 
 from annotation.formats.dataset import Span
 from annotation.formats.text import clean_word
-from modeling.corpus import layout
+from modeling.corpus import layout, senses
 from modeling.corpus.layout import Status
+from modeling.corpus.passage import Passage
 from modeling.corpus.summary import CorpusSummary
 from modeling.corpus.training_text import TrainingText
 from modeling.corpus.vocabulary import POS_SUFFIX, Vocabulary, WordCount
@@ -50,6 +51,7 @@ class Corpus:
         self._lemmas = _table(folder / layout.LEMMAS, layout.LEMMA_ROW)
         self._words = _table(folder / layout.WORDS, layout.WORD_ROW)
         self._particles = _table(folder / layout.PARTICLES, layout.PARTICLE_ROW)
+        self._senses = _table(folder / layout.SENSES, np.dtype("u1"))
 
     def count(self, word: str, *, exact: bool = False) -> WordCount:
         """All zero for a word that is not here."""
@@ -101,6 +103,16 @@ class Corpus:
         """The running text, without function words where there are tags."""
         everything = TrainingText(self.vocabulary.lemmas(), self._lemmas, np.diff(self._sentences["word"]))
         return everything.keep_words(self._in_running_text() & (self._words["tag"] != layout.FUNCTION_WORD))
+
+    def running_sentences(self) -> list[str]:
+        """Without headings, fragments and repeats."""
+        return list(
+            map(self._sentence_text, np.flatnonzero(self._sentences["status"][:-1] == Status.TEXT).tolist())
+        )
+
+    def sense_tagged(self) -> list[Passage]:
+        """The sentences in which the files gave a word a sense."""
+        return list(map(senses.from_line, self._senses.tobytes().splitlines()))
 
     def _in_running_text(self) -> np.ndarray:
         """(words,)"""

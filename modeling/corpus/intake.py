@@ -12,6 +12,7 @@ from modeling.corpus.analysis import Analysis
 from modeling.corpus.forms import form_of
 from modeling.corpus.layout import Status
 from modeling.corpus.lines import head_lines, read_head, read_lines
+from modeling.corpus.senses import Keys, read_keys, with_keys
 from modeling.corpus.sources import Source, find_sources, unpacked_sizes
 from modeling.corpus.summary import CorpusSummary, FileNote
 from modeling.corpus.vocabulary import Vocabulary
@@ -45,15 +46,18 @@ def _analyse(
     analyser = load_analyser(analysis)
     progress(0, "Checking the files")
     found, packed = find_sources(paths, resources)
+    key_files = [source for source in found if source.plain_name.endswith(".key.txt")]
+    found = [source for source in found if not source.plain_name.endswith(".key.txt")]
     skipped = [FileNote(source.name, source.reason_to_skip) for source in found if source.reason_to_skip]
     sources = [source for source in found if not source.reason_to_skip]
-    sizes = unpacked_sizes(sources, packed)
+    sizes = unpacked_sizes([*sources, *key_files], packed)[: len(sources)]
+    keys = read_keys(key_files)
     reading, total = part(progress, 0.02, 0.95), sum(sizes)
 
     writer = CorpusWriter(out, analysis.keep_all, resources)
     files: list[FileNote] = []
     for source, done in zip(sources, accumulate(sizes, initial=0), strict=False):
-        for position in _read(source, analysis, analyser, writer, files, skipped):
+        for position in _read(source, analysis, analyser, keys, writer, files, skipped):
             reading((done + position) / total, f"Analysed {writer.words:,} words")
     if not writer.words:
         notes = "".join(f" {file.name}: {file.note}." for file in skipped[:5])
@@ -83,6 +87,7 @@ def _read(
     source: Source,
     analysis: Analysis,
     analyser: TextAnalyser,
+    keys: Keys,
     writer: CorpusWriter,
     files: list[FileNote],
     skipped: list[FileNote],
@@ -95,7 +100,8 @@ def _read(
         skipped.append(FileNote(source.name, form.name))
         return
     with source.open() as stream:
-        for passage, sentences in analyser(form.read(read_lines(stream, head, source.name))):
+        passages = form.read(read_lines(stream, head, source.name))
+        for passage, sentences in analyser(with_keys(passage, keys) for passage in passages):
             if any(len(sentence.text) > layout.LONGEST_SENTENCE for sentence in sentences):
                 cause = f"this sentence is longer than {layout.LONGEST_SENTENCE:,} characters."
                 raise at_line(source.name, passage.line, cause)

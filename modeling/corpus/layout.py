@@ -15,7 +15,9 @@ SENTENCES = "sentences.bin"
 LEMMAS = "lemmas.bin"
 WORDS = "words.bin"
 PARTICLES = "particles.bin"
-FILES = (SUMMARY, VOCABULARY, TEXT, SENTENCES, LEMMAS, WORDS, PARTICLES)
+# Empty unless the files had senses: a sentence and its tokens a line, as the files gave them.
+SENSES = "senses.jsonl"
+FILES = (SUMMARY, VOCABULARY, TEXT, SENTENCES, LEMMAS, WORDS, PARTICLES, SENSES)
 
 # `byte` and `word` say where the sentence starts in TEXT and LEMMAS. A last row holds the two ends.
 SENTENCE_ROW = np.dtype(

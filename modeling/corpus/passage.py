@@ -29,6 +29,8 @@ class Token(NamedTuple):
     relation: str = ""
     # The position of the syntactic head among the sentence's tokens.
     head: int = -1
+    # From a sense-tagged file: WordNet sense keys, or an instance's id until its key file is applied.
+    senses: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

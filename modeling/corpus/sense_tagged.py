@@ -10,6 +10,7 @@ from modeling.corpus.lines import Line
 from modeling.corpus.passage import Passage, Reading, Token
 
 TABLE_COLUMNS = ("doc", "sent", "word", "lemma", "pos")
+SENSE_COLUMN = "sense_key"
 # Penn Treebank tags by their start; the first match counts. Universal tags pass as they are.
 PENN_TAGS = {"NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
 # SemCor gives a name the lemma of its class.
@@ -31,7 +32,8 @@ def read_token_table(lines: Iterable[Line], file: str) -> Iterator[Passage]:
     document = None
     for (name, _), group in groupby(_table_rows(lines, file), key=lambda row: row[1][:2]):
         rows = list(group)
-        yield _passage([Reading(*cells[2:]) for _, cells in rows], rows[0][0], name != document)
+        words = [(Reading(*cells[2:5]), cells[5].split(";")) for _, cells in rows]
+        yield _passage(words, rows[0][0], name != document)
         document = name
 
 
@@ -53,24 +55,27 @@ def _table_rows(lines: Iterable[Line], file: str) -> Iterator[tuple[int, list[st
     rows = (line for line in lines if line.text.strip())
     names = _column_names(next(rows).text)
     columns = [names.index(name) for name in TABLE_COLUMNS]
+    sense = names.index(SENSE_COLUMN) if SENSE_COLUMN in names else None
     for number, text in rows:
         cells = text.split("\t")
         if len(cells) <= max(columns) or "".join(cells[len(names) :]).strip():
             raise at_line(file, number, f"the header has {len(names)} columns, and this row {len(cells)}.")
-        yield number, [cells[column].strip() for column in columns]
+        keys = cells[sense].strip() if sense is not None and sense < len(cells) else ""
+        yield number, [*(cells[column].strip() for column in columns), keys]
 
 
-def _passage(readings: Iterable[Reading], line: int, opens_document: bool) -> Passage:
+def _passage(words: Iterable[tuple[Reading, list[str]]], line: int, opens_document: bool) -> Passage:
     """These files keep no spacing, so the text is spaced as English is."""
     text = ""
     tokens: list[Token] = []
-    for form, lemma, tag in readings:
+    for (form, lemma, tag), senses in words:
         tag = next((name for start, name in PENN_TAGS.items() if tag.startswith(start)), tag)
         if tag == "PROPN" and lemma in NAME_CLASSES:
             lemma = form
         if tokens and not NO_SPACE_BEFORE.fullmatch(form) and tokens[-1].form not in NO_SPACE_AFTER:
             text += " "
-        tokens.append(Token((len(text), len(text) + len(form)), form, lemma, tag))
+        named = tuple(sense for sense in senses if sense.strip("_"))
+        tokens.append(Token((len(text), len(text) + len(form)), form, lemma, tag, senses=named))
         text += form.replace("_", " ")
     return Passage(text, line, opens_document=opens_document, tokens=tokens)
 
@@ -84,7 +89,7 @@ class _SenseMarkup(HTMLParser):
         super().__init__()
         self.line = 0
         self.passages: list[Passage] = []
-        self.readings: list[Reading] = []
+        self.readings: list[tuple[Reading, list[str]]] = []
         self._attributes: dict[str, str | None] = {}
         self._form = ""
         self._first_line = 0
@@ -105,7 +110,12 @@ class _SenseMarkup(HTMLParser):
         if tag in self.TOKENS:
             form = " ".join(self._form.split())
             lemma = " ".join((self._attributes.get("lemma") or form.lower()).split())
-            self.readings.append(Reading(form, lemma, self._attributes.get("pos") or ""))
+            senses = [
+                f"{lemma}%{sense}" for sense in (self._attributes.get("lexsn") or "").split(";") if sense
+            ]
+            if tag == "instance":
+                senses = [self._attributes.get("id") or ""]
+            self.readings.append((Reading(form, lemma, self._attributes.get("pos") or ""), senses))
         elif tag in ("s", "sentence"):
             self.passages.append(_passage(self.readings, self._first_line, self._opens_document))
             self.readings, self._opens_document = [], False

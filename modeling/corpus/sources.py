@@ -26,7 +26,7 @@ UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, 
 UNPACK_ERRORS = (OSError, EOFError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 SYSTEM_FILE = re.compile(r"(^|/)(\.[^/]|__MACOSX/|~\$|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
-ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|copying|changelog|liesmich)(\.\w+)*|.*\.key\.txt")
+ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|copying|changelog|liesmich)(\.\w+)*")
 ARCHIVE = re.compile(r".*\.(zip|tar|tgz|7z|rar|zst)")
 NOT_TEXT = re.compile(
     r".*\.(pdf|docx?|odt|rtf|epub|pages|xlsx?|ods|csv|pptx?|html?|css|js|jsonl?|ya?ml|bib|dtd|xsd"

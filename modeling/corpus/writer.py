@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from modeling.corpus import layout
+from modeling.corpus import layout, senses
 from modeling.corpus.layout import Status
 from modeling.corpus.passage import Passage, Reading, Sentence
 from modeling.corpus.vocabulary import WordCount, write_vocabulary
@@ -45,7 +45,7 @@ class CorpusWriter:
         self.tagged = False
         self._folder = folder
         self._keep_all = keep_all
-        names = (layout.TEXT, layout.SENTENCES, layout.LEMMAS, layout.WORDS, layout.PARTICLES)
+        names = (layout.TEXT, layout.SENTENCES, layout.LEMMAS, layout.WORDS, layout.PARTICLES, layout.SENSES)
         self._files = {name: resources.enter_context((folder / name).open("wb")) for name in names}
         self._hashes = {name: hashlib.sha256() for name in (*names, layout.VOCABULARY)}
         self._bytes = 0
@@ -69,6 +69,8 @@ class CorpusWriter:
     def add(self, file: int, passage: Passage, sentences: list[Sentence]) -> None:
         self._document += passage.opens_document or file != self._file
         self._file = file
+        if passage.tokens and any(token.senses for token in passage.tokens):
+            self._write(layout.SENSES, senses.to_line(passage))
         for sentence in sentences:
             numbers = list(map(self._numbers.__getitem__, sentence.readings))
             status = self._status(numbers, passage.heading)
