@@ -9,11 +9,12 @@ import numpy as np
 import torch
 import transformers
 from huggingface_hub import try_to_load_from_cache
+from torch.nn.functional import embedding_bag
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from annotation.formats.dataset import Usage
 from annotation.formats.errors import InputError
-from modeling.encoders.windows import Window, windows
+from modeling.encoders.windows import windows
 from modeling.progress import Progress, silent
 
 log = logging.getLogger(__name__)
@@ -58,39 +59,47 @@ class Encoder:
             if not -self.depth - 1 <= layer <= self.depth:
                 raise InputError(f"The model has {self.depth} layers, so it has no layer {layer}.")
         cut = windows(self.tokenizer, usages, self.window)
-        order = sorted(range(len(cut)), key=lambda index: -len(cut[index].tokens))
-        total, done = sum(len(window.tokens) for window in cut), 0
+        # Usages in one sentence often have the same window, which is then encoded once.
+        sharing: dict[tuple[int, ...], list[int]] = {}
+        for index in sorted(range(len(cut)), key=lambda index: -len(cut[index].tokens)):
+            sharing.setdefault(tuple(cut[index].tokens), []).append(index)
+        total, done = sum(map(len, sharing)), 0
         vectors = []
         with torch.inference_mode(), torch.autocast(self.device, self.dtype, self.dtype != torch.float32):
-            for batch in self._batches([cut[index] for index in order]):
-                vectors.append(self._pool(batch, layers))
-                done += sum(len(window.tokens) for window in batch)
+            for batch in self._batches(list(sharing)):
+                targets = [[cut[index].target for index in sharing[tokens]] for tokens in batch]
+                vectors.append(self._pool(batch, targets, layers))
+                done += sum(map(len, batch))
                 progress(done / total, f"Encoding {len(cut):,} usages")
-        return np.concatenate(vectors)[np.argsort(order)]
+        return np.concatenate(vectors)[np.argsort(np.concatenate(list(sharing.values())))]
 
-    def _batches(self, longest_first: list[Window]) -> Iterator[list[Window]]:
+    def _batches(self, longest_first: list[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
         start = 0
         while start < len(longest_first):
-            end = start + max(1, TOKENS_IN_BATCH[self.device] // len(longest_first[start].tokens))
+            end = start + max(1, TOKENS_IN_BATCH[self.device] // len(longest_first[start]))
             yield longest_first[start:end]
             start = end
 
-    def _pool(self, batch: list[Window], layers: Sequence[int]) -> np.ndarray:
-        shape = (len(batch), len(batch[0].tokens))
+    def _pool(
+        self, batch: list[tuple[int, ...]], targets: list[list[list[int]]], layers: Sequence[int]
+    ) -> np.ndarray:
+        """For each window, `targets` has the positions of each of its usages."""
+        shape = (len(batch), len(batch[0]))
         tokens = torch.full(shape, self.tokenizer.pad_token_id or 0)
         attention = torch.zeros(shape, dtype=torch.long)
-        weights = torch.zeros(shape)
         for row, window in enumerate(batch):
-            tokens[row, : len(window.tokens)] = torch.tensor(window.tokens)
-            attention[row, : len(window.tokens)] = 1
-            weights[row, window.target] = 1 / len(window.target)
+            tokens[row, : len(window)] = torch.tensor(window)
+            attention[row, : len(window)] = 1
+        cells = [[row * shape[1] + at for at in target] for row in range(shape[0]) for target in targets[row]]
         states = self.model(
             input_ids=tokens.to(self.device),
             attention_mask=attention.to(self.device),
             output_hidden_states=True,
         ).hidden_states  # layers + 1 of (batch, tokens, dimensions)
-        weights = weights.to(self.device).unsqueeze(-1)
-        return torch.stack([(states[layer].float() * weights).sum(1) for layer in layers], 1).cpu().numpy()
+        flat = torch.tensor([cell for target in cells for cell in target], device=self.device)
+        starts = torch.tensor([0, *map(len, cells[:-1])], device=self.device).cumsum(0)
+        means = [embedding_bag(flat, states[layer].float().flatten(0, 1), starts) for layer in layers]
+        return torch.stack(means, 1).cpu().numpy()
 
 
 def _revision(name: str) -> str:
