@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import version
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import regex
 
@@ -14,6 +14,9 @@ from annotation.formats.text import clean_word
 from modeling.corpus.analysis import Analysis
 from modeling.corpus.passage import Passage, Reading, Sentence, Token, is_word, tagged_sentence
 from modeling.corpus.vocabulary import WordCount
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 # Longer text is cut into pieces that a page can show and a parser can hold: after a sentence mark in the
 # second half of a piece, or else between words.
@@ -138,27 +141,30 @@ class Simplemma(_ByForm):
         return Reading(form, clean_word(self._lemmatize(form.title() if shouted else form, self._language)))
 
 
+def load_pipeline(pipeline: str, language: str) -> "Language":
+    try:
+        import spacy
+    except ImportError:
+        raise InputError("spaCy is not installed. Install usagelab with its `spacy` extra.") from None
+    # spacy.load would import any installed package of that name and call its `load`.
+    if spacy.util.is_package(pipeline) and pipeline not in spacy.util.get_installed_models():
+        raise InputError(f"The spaCy pipeline '{pipeline}' cannot be loaded: that package is no pipeline.")
+    try:
+        nlp = spacy.load(pipeline, exclude=["ner"])
+    except (OSError, ValueError) as error:
+        raise InputError(f"The spaCy pipeline '{pipeline}' cannot be loaded: {error}") from error
+    if nlp.lang != language:
+        raise InputError(f"The spaCy pipeline '{pipeline}' is for '{nlp.lang}', not '{language}'.")
+    return nlp
+
+
 class Spacy:
     def __init__(self, pipeline: str, language: str) -> None:
-        try:
-            import spacy
-        except ImportError:
-            raise InputError("spaCy is not installed. Install usagelab with its `spacy` extra.") from None
-        # spacy.load would import any installed package of that name and call its `load`.
-        if spacy.util.is_package(pipeline) and pipeline not in spacy.util.get_installed_models():
-            raise InputError(
-                f"The spaCy pipeline '{pipeline}' cannot be loaded: that package is no pipeline."
-            )
-        try:
-            self._nlp = spacy.load(pipeline, exclude=["ner"])
-        except (OSError, ValueError) as error:
-            raise InputError(f"The spaCy pipeline '{pipeline}' cannot be loaded: {error}") from error
-        if self._nlp.lang != language:
-            raise InputError(f"The spaCy pipeline '{pipeline}' is for '{self._nlp.lang}', not '{language}'.")
+        self._nlp = load_pipeline(pipeline, language)
         if not {"parser", "senter", "sentencizer"} & set(self._nlp.pipe_names):
             self._nlp.add_pipe("sentencizer")
         self.version = (
-            f"spaCy {spacy.__version__}, {language}_{self._nlp.meta['name']} {self._nlp.meta['version']}"
+            f"spaCy {version('spacy')}, {language}_{self._nlp.meta['name']} {self._nlp.meta['version']}"
         )
         self._language = language
 

@@ -110,6 +110,10 @@ class Corpus:
             map(self._sentence_text, np.flatnonzero(self._sentences["status"][:-1] == Status.TEXT).tolist())
         )
 
+    @property
+    def has_senses(self) -> bool:
+        return bool(len(self._senses))
+
     def sense_tagged(self) -> list[Passage]:
         """The sentences in which the files gave a word a sense."""
         return list(map(senses.from_line, self._senses.tobytes().splitlines()))

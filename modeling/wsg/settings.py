@@ -1,7 +1,7 @@
 """What a researcher can choose. Imports no torch, so that the web process can read it."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Literal
+from typing import Any, Literal
 
 from annotation.formats.errors import InputError
 
@@ -145,3 +145,11 @@ PRESETS: dict[Preset, TrainSettings] = {
     "cpu": _CPU,
     "paper": TrainSettings(),
 }
+# The options that helped on the development parents.
+IMPROVEMENTS: dict[str, Any] = {"context_start": True, "freeze_embeddings": True, "learn_temperature": True}
+
+
+def preset_settings(preset: Preset, method: Method | None = None, **changes: Any) -> TrainSettings:
+    """A preset sets the scale, and a method the options. Only the paper's own preset is faithful unless told."""
+    improved = method == "improved" or (method is None and preset != "paper")
+    return replace(PRESETS[preset], **(IMPROVEMENTS if improved else {}) | changes)

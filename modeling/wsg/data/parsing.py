@@ -4,9 +4,11 @@ import hashlib
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from modeling.progress import Progress, silent
+from modeling.shift.cache import SpaceCache
 from modeling.wsg.data.sentences import NOUN, VERB, Mention, Sentence
 
 if TYPE_CHECKING:
@@ -18,9 +20,9 @@ CACHED_ATTRIBUTES = ["ORTH", "TAG", "POS", "LEMMA", "HEAD", "DEP"]
 
 
 def parse(
-    nlp: "Language", texts: Sequence[str], cache: Path | None = None, progress: Progress = silent
+    nlp: "Language", texts: Sequence[str], cache: SpaceCache | None = None, progress: Progress = silent
 ) -> Iterator[Sentence]:
-    """With a `cache` folder, text that this pipeline has parsed before is read back."""
+    """With a `cache`, text that this pipeline has parsed before is read back."""
     for start in range(0, len(texts), SENTENCES_IN_CHUNK):
         progress(start / len(texts), f"Parsing {len(texts):,} sentences")
         for doc in _docs(nlp, texts[start : start + SENTENCES_IN_CHUNK], cache):
@@ -43,19 +45,19 @@ def add_objects(nlp: "Language", sentences: Sequence[Sentence], progress: Progre
                 verb.preposition = parsed.preposition
 
 
-def _docs(nlp: "Language", texts: Sequence[str], cache: Path | None) -> Iterable["Doc"]:
+def _docs(nlp: "Language", texts: Sequence[str], cache: SpaceCache | None) -> Iterable["Doc"]:
     from spacy.tokens import DocBin
 
     docs = nlp.pipe(texts, batch_size=128)
     if cache is None:
         return docs
     identity = "\n".join([nlp.meta["name"], nlp.meta["version"], *texts])
-    file = cache / f"{hashlib.sha256(identity.encode()).hexdigest()}.spacy"
-    if not file.exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        DocBin(CACHED_ATTRIBUTES, docs=docs).to_disk(partial := file.with_suffix(".partial"))
-        partial.replace(file)
-    return DocBin().from_disk(file).get_docs(nlp.vocab)
+    key = f"{hashlib.sha256(identity.encode()).hexdigest()}.spacy"
+    with TemporaryDirectory() as scratch:
+        if not cache.get(key, file := Path(scratch, key)):
+            DocBin(CACHED_ATTRIBUTES, docs=docs).to_disk(file)
+            cache.put(key, file)
+        return DocBin().from_disk(file).get_docs(nlp.vocab)
 
 
 def _verb(verb: "Token") -> Mention:

@@ -1,5 +1,6 @@
 """Sections 3.1 and 4: which verbs are parents, and which senses make each child token."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -101,8 +102,10 @@ def _split_verbs(verbs: list[str], settings: DataSettings) -> dict[str, Split]:
             f"{LEAST_VERBS} are needed. Give a larger English corpus, or lower min_usages."
         )
     test, development = (max(2, round(len(verbs) * share)) for share in (TEST_SHARE, DEVELOPMENT_SHARE))
-    order = np.random.default_rng([settings.seed, 0]).permutation(len(verbs))
+    # In the order of a hash, with the two at opposite ends: a development verb of one corpus is then
+    # no test verb of another, and options chosen on one dataset can be tested on the next.
+    order = sorted(verbs, key=lambda verb: hashlib.sha256(f"{settings.seed}:{verb}".encode()).digest())
     return {
-        verb: "test" if place < test else "development" if place < test + development else "train"
-        for verb, place in zip(verbs, order, strict=True)
+        verb: "test" if place < test else "train" if place < len(verbs) - development else "development"
+        for place, verb in enumerate(order)
     }

@@ -12,7 +12,6 @@ DATA_FILES = {NOUN: "data.noun", VERB: "data.verb", ADJECTIVE: "data.adj", ADVER
 FILES = ["index.sense", "verb.exc", *DATA_FILES.values()]
 # The digit after the % of a sense key; 5 is a satellite adjective.
 KEY_POS = {"1": NOUN, "2": VERB, "3": ADJECTIVE, "4": ADVERB, "5": ADJECTIVE}
-SENSE_KEY = re.compile(r"[^%\s]+%[1-5]:\d\d:\d\d:\S*")
 # The paper's 11 supersenses, by the number of their lexicographer file.
 DOMAINS = {
     "04": "act",
@@ -27,6 +26,10 @@ DOMAINS = {
     "26": "state",
     "28": "time",
 }
+
+
+def key_lemma(key: str) -> str:
+    return key.partition("%")[0]
 
 
 def key_pos(key: str) -> str:
@@ -55,7 +58,7 @@ class WordNet:
         for line in (folder / "index.sense").read_text("utf-8").splitlines():
             key, offset, number, _ = line.split()
             self._offsets[key] = int(offset)
-            numbered[key.partition("%")[0], key_pos(key)].append((int(number), key))
+            numbered[key_lemma(key), key_pos(key)].append((int(number), key))
         self._senses = {word: [key for _, key in sorted(keys)] for word, keys in numbered.items()}
         self._irregular = defaultdict(set)
         for line in (folder / "verb.exc").read_text("utf-8").splitlines():

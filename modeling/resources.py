@@ -1,0 +1,88 @@
+"""Public data that usagelab knows by name: where to download it, and how to tell it in a folder."""
+
+import importlib.util
+import shutil
+import tarfile
+import tempfile
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path
+from urllib.request import urlopen
+
+from annotation.formats.errors import InputError
+
+GITHUB_FILES = "https://raw.githubusercontent.com"
+SECONDS_OF_SILENCE = 60
+
+
+@dataclass(frozen=True)
+class Known:
+    name: str
+    title: str
+    url: str
+    # A file that lies in the folder to load, wherever an archive puts that folder.
+    landmark: str = ""
+    # Where a system package installs it.
+    system_path: str = ""
+    is_pipeline: bool = False
+
+    def installed(self) -> str | None:
+        """What to load if it came with a package."""
+        if self.is_pipeline and importlib.util.find_spec(self.name):
+            return self.name
+        return self.system_path if self.system_path and Path(self.system_path, self.landmark).exists() else None
+
+    def inside(self, path: Path) -> Path:
+        """What to load, given the resource or a folder above it."""
+        if not self.landmark:
+            return path
+        found = (file.parent for file in path.rglob(self.landmark))
+        # One folder may hold the pipelines of several languages.
+        folders = [folder for folder in found if not self.is_pipeline or folder == path or self.name in str(folder)]
+        if not folders:
+            raise InputError(f"{path} does not hold {self.title}: no {self.landmark} was found under it.")
+        return min(folders)
+
+    def download(self, folder: Path) -> Path:
+        """Replace `folder` once all has arrived. Tar archives are unpacked; the corpus readers take zips."""
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            (fresh := Path(scratch, "fresh")).mkdir()
+            file = fresh / self.url.rpartition("/")[2]
+            try:
+                with urlopen(self.url, timeout=SECONDS_OF_SILENCE) as response, file.open("wb") as copy:
+                    shutil.copyfileobj(response, copy)
+                    if response.length:
+                        raise EOFError("the connection closed early")
+                if file.name.endswith(".tar.gz"):
+                    with tarfile.open(file) as archive:
+                        archive.extractall(fresh, filter="data")
+                    file.unlink()
+            except (OSError, EOFError, HTTPException, tarfile.TarError) as error:
+                raise InputError(
+                    f"{self.url} could not be downloaded ({error}). Try again, or get {self.title} some other "
+                    f"way and run: usagelab resource add {self.name} PATH"
+                ) from error
+            inside = self.inside(file if file.exists() else fresh).relative_to(fresh)
+            shutil.rmtree(folder, ignore_errors=True)
+            fresh.rename(folder)
+        return folder / inside
+
+
+def _pipeline(name: str, language: str) -> Known:
+    url = f"https://github.com/explosion/spacy-models/releases/download/{name}-3.8.0/{name}-3.8.0.tar.gz"
+    return Known(name, f"spaCy's small {language} pipeline", url, "config.cfg", is_pipeline=True)
+
+
+KNOWN = {
+    known.name: known
+    for known in (
+        Known("wordnet", "WordNet 3.0", "https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz", "index.sense", "/usr/share/wordnet"),
+        Known("semcor", "SemCor 3.0", f"{GITHUB_FILES}/nltk/nltk_data/gh-pages/packages/corpora/semcor.zip"),
+        Known("wikitext-103", "WikiText-103", "https://wikitext.smerity.com/wikitext-103-raw-v1.zip"),
+        _pipeline("en_core_web_sm", "English"),
+        _pipeline("de_core_news_sm", "German"),
+        Known("concreteness", "Brysbaert, Warriner and Kuperman's concreteness norms", f"{GITHUB_FILES}/ArtsEngine/concreteness/master/Concreteness_ratings_Brysbaert_et_al_BRM.txt"),
+        Known("stsb", "the STS benchmark", f"{GITHUB_FILES}/PhilipMay/stsb-multi-mt/main/data/stsb-en-test.csv"),
+    )
+}

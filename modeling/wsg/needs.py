@@ -1,0 +1,34 @@
+"""Which resources a dataset needs. Light enough to be checked before a run is queued."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from annotation.formats.errors import InputError
+from modeling.corpus import Corpus
+from modeling.wsg.settings import DataSettings
+
+
+@dataclass(frozen=True)
+class Locations:
+    """What to load. One that is not needed is empty."""
+
+    wordnet: str
+    pipeline: str
+    semcor: str
+
+
+def locate(corpus: Corpus, settings: DataSettings, find: Callable[[str], str]) -> Locations:
+    """`find` takes the name of a resource, and raises InputError if it is missing."""
+    if (language := corpus.summary.analysis.base_language) != "en":
+        raise InputError(f"The senses come from the English WordNet, and this corpus is in '{language}'.")
+    complete = corpus.has_senses and settings.senses == "synset"
+    if settings.senses == "synset" and settings.tagger == "first" and not complete:
+        raise InputError(
+            "The first-sense tagger gives each verb one synset, so no verb could be split. "
+            "Set tagger to contextual, or use a sense-tagged corpus such as SemCor."
+        )
+    return Locations(
+        wordnet=find("wordnet"),
+        pipeline="" if complete else find("en_core_web_sm"),
+        semcor=find("semcor") if settings.tagger == "contextual" and not complete else "",
+    )
