@@ -3,11 +3,9 @@
 import logging
 import math
 import time
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch.nn.parallel import DistributedDataParallel
 
@@ -50,7 +48,7 @@ def fit(
     losses, since = [], time.monotonic()
     for step in range(last.step + 1, steps + 1):
         number = (step - 1) * hardware.processes + hardware.rank
-        random = np.random.default_rng([settings.seed, zlib.crc32(objective.name.encode()), number])
+        random = objective.random(number)
         torch.manual_seed(random.integers(2**63))  # dropout
         optimizer.param_groups[0]["lr"] = objective.rate * (_pace(step, steps) if settings.schedule else 1)
 

@@ -5,6 +5,7 @@ need not agree on anything but the step.
 """
 
 import math
+import zlib
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -35,6 +36,9 @@ class Objective(nn.Module, ABC):
     def __init__(self, name: str, network: Network) -> None:
         super().__init__()
         self.name, self.network, self.settings = name, network, network.settings
+
+    def random(self, number: int) -> np.random.Generator:
+        return np.random.default_rng([self.settings.seed, zlib.crc32(self.name.encode()), number])
 
     @abstractmethod
     def forward(self, number: int, random: np.random.Generator) -> Tensor:
