@@ -1,7 +1,7 @@
 """Masked-LM training: tokens a second against stock BertForMaskedLM, on the same weights and batches.
 
-Both sides get batches grouped by length, mixed precision where the hardware has it, gradient clipping and fused
-Adam. The stock model runs with each of its attention kernels, and the faster one is the baseline.
+Both sides get batches grouped by length, mixed precision where the hardware has it, gradient clipping and
+fused Adam. The stock model runs with each of its attention kernels, and the faster one is the baseline.
 """
 
 import copy
@@ -54,7 +54,9 @@ def run() -> Iterator[Case]:
             stock = min(spent["sdpa"], spent["eager"])
             yield Case(f"tokens a second, {name}", tokens / spent["ours"], tokens / stock)
             ours, theirs = (sides[side].held_out_loss(*batches[-1]) for side in ("ours", "sdpa"))
-            losses.append(Case(f"held-out loss after those steps, {name}", ours, theirs, lower_is_better=True))
+            losses.append(
+                Case(f"held-out loss after those steps, {name}", ours, theirs, lower_is_better=True)
+            )
         yield from losses
 
 

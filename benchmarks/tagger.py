@@ -1,4 +1,4 @@
-"""The contextual sense tagger against WordNet's first sense: F1 on ALLamended, which is used for nothing else."""
+"""The contextual sense tagger against WordNet's first sense: F1 on ALLamended, used for nothing else."""
 
 import os
 from collections.abc import Iterator
@@ -37,9 +37,14 @@ def run() -> Iterator[Case]:
     print(f"{len(targets)} of {instances} instances have a sense that WordNet 3.0 knows")
 
     encoder = Encoder(os.environ.get("USAGELAB_BENCHMARK_ENCODER", DataSettings.encoder))
-    taggers = NearestSense(wordnet, read_semcor(data("corpora/semcor"), wordnet), encoder), FirstSense(wordnet)
+    taggers = (
+        NearestSense(wordnet, read_semcor(data("corpora/semcor"), wordnet), encoder),
+        FirstSense(wordnet),
+    )
     # Each tagger answers every time, so precision, recall and F1 are one number.
-    right = np.array([[key in keys for key, keys in zip(tag(targets), answers, strict=True)] for tag in taggers])
+    right = np.array(
+        [[key in keys for key, keys in zip(tag(targets), answers, strict=True)] for tag in taggers]
+    )
     yield Case("F1, all words", *(100 * right.sum(1) / instances).tolist())
     for name, pos in [("nouns", NOUN), ("verbs", VERB)]:
         chosen = [mention.pos == pos for _, mention in targets]

@@ -3,41 +3,62 @@
 Datasets and finished runs are kept, and an interrupted run resumes. The whole table goes to standard error.
 """
 
+import lzma
 from collections.abc import Iterator
-from itertools import product
-from typing import get_args
+from itertools import islice, product
+from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from benchmarks.harness.case import Case
-from benchmarks.harness.corpora import HOME, corpus
+from benchmarks.harness.corpora import HOME, corpus, data
 from benchmarks.harness.resources import find
+from modeling.corpus import Analysis, Corpus, analyse
+from modeling.corpus.layout import SUMMARY
 from modeling.shift.cache import FolderCache
 from modeling.wsg.data.preparation import prepare
 from modeling.wsg.dataset import EXAMPLES, Dataset
 from modeling.wsg.needs import locate
-from modeling.wsg.results import PUBLISHED, RESULTS, Results
-from modeling.wsg.settings import MODELS, DataSettings, Method, preset_settings
+from modeling.wsg.published import TABLE_2
+from modeling.wsg.results import RESULTS, Results
+from modeling.wsg.settings import MODELS, DataSettings, preset_settings
 from modeling.wsg.training.experiment import train
 
-CORPORA = {"domain": "en_wikipedia", "synset": "semcor"}
-METHODS = sorted(get_args(Method), reverse=True)
+FOLDER = HOME / "wsg"
+# Half of en_wikipedia: 10 million words.
+PARAGRAPHS = 140_000
 
 
 def run() -> Iterator[Case]:
-    for method, (senses, partition) in product(METHODS, PUBLISHED):
-        folder = HOME / "wsg" / f"{senses}-{partition}"
-        if not (folder / "data" / EXAMPLES).exists():
-            text, settings = corpus(CORPORA[senses]), DataSettings(senses, partition)
-            prepare(text, settings, locate(text, settings, find), folder / "data", cache=FolderCache(HOME / "parses"))
-        if not (folder / method / RESULTS).exists():
-            train(Dataset.load(folder / "data"), preset_settings("cpu", method), folder / method)
-        results = TypeAdapter(Results).validate_json((folder / method / RESULTS).read_bytes())
+    for method, (senses, partition) in product(("improved", "faithful"), TABLE_2):
+        dataset = prepared(DataSettings(senses, partition))
+        out = dataset.parent / method
+        if not (out / RESULTS).exists():
+            train(Dataset.load(dataset), preset_settings("cpu", method), out, out / "checkpoints")
+        results = TypeAdapter(Results).validate_json((out / RESULTS).read_bytes())
 
         name = f"{senses}, {partition}, {method}"
-        print(f"{name}: MRR-{results.candidates}, chance {results.chance:.1f}, untrained {results.untrained.mrr:.1f}")
+        print(f"{name}: MRR-{results.candidates}, untrained {results.untrained.mrr:.1f}")
         for model in MODELS:
-            cells = (f"{score.mrr:.1f} ± {score.sd:.1f}" for score in results.scores if score.model == model)
-            print(model, *cells, *PUBLISHED[senses, partition][model], sep=" | ")
+            cells = (f"{score.mrr:.1f} ± {score.sd:.1f}" for score in results.before_and_after(model))
+            print(model, *cells, *TABLE_2[senses, partition][model], sep=" | ")
         supervised = {score.model: score.mrr for score in results.scores if score.supervised}
         yield Case(name, supervised["prototype"], max(supervised["mlm"], supervised["sts"]))
+
+
+def prepared(settings: DataSettings) -> Path:
+    folder = FOLDER / f"{settings.senses}-{settings.partition}" / "data"
+    if not (folder / EXAMPLES).exists():
+        text = _wikipedia() if settings.senses == "domain" else corpus("semcor")
+        prepare(text, settings, locate(text, settings, find), folder, cache=FolderCache(FOLDER / "parses"))
+    return folder
+
+
+def _wikipedia() -> Corpus:
+    folder = FOLDER / "wikipedia"
+    if not (folder / SUMMARY).exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with lzma.open(data("corpora/en_wikipedia.txt.xz")) as whole:
+            (folder / "half.txt").write_bytes(b"".join(islice(whole, PARAGRAPHS)))
+        analyse([folder / "half.txt"], folder, Analysis("en"))
+    return Corpus(folder)

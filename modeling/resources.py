@@ -30,7 +30,9 @@ class Known:
         """What to load if it came with a package."""
         if self.is_pipeline and importlib.util.find_spec(self.name):
             return self.name
-        return self.system_path if self.system_path and Path(self.system_path, self.landmark).exists() else None
+        return (
+            self.system_path if self.system_path and Path(self.system_path, self.landmark).exists() else None
+        )
 
     def inside(self, path: Path) -> Path:
         """What to load, given the resource or a folder above it."""
@@ -38,7 +40,9 @@ class Known:
             return path
         found = (file.parent for file in path.rglob(self.landmark))
         # One folder may hold the pipelines of several languages.
-        folders = [folder for folder in found if not self.is_pipeline or folder == path or self.name in str(folder)]
+        folders = [
+            folder for folder in found if not self.is_pipeline or folder == path or self.name in str(folder)
+        ]
         if not folders:
             raise InputError(f"{path} does not hold {self.title}: no {self.landmark} was found under it.")
         return min(folders)
@@ -60,7 +64,7 @@ class Known:
                     file.unlink()
             except (OSError, EOFError, HTTPException, tarfile.TarError) as error:
                 raise InputError(
-                    f"{self.url} could not be downloaded ({error}). Try again, or get {self.title} some other "
+                    f"{self.url} could not be downloaded ({error}). Try again, or get {self.title} another "
                     f"way and run: usagelab resource add {self.name} PATH"
                 ) from error
             inside = self.inside(file if file.exists() else fresh).relative_to(fresh)
@@ -77,12 +81,24 @@ def _pipeline(name: str, language: str) -> Known:
 KNOWN = {
     known.name: known
     for known in (
-        Known("wordnet", "WordNet 3.0", "https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz", "index.sense", "/usr/share/wordnet"),
+        Known(
+            "wordnet",
+            "WordNet 3.0",
+            "https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz",
+            "index.sense",
+            "/usr/share/wordnet",
+        ),
         Known("semcor", "SemCor 3.0", f"{GITHUB_FILES}/nltk/nltk_data/gh-pages/packages/corpora/semcor.zip"),
         Known("wikitext-103", "WikiText-103", "https://wikitext.smerity.com/wikitext-103-raw-v1.zip"),
         _pipeline("en_core_web_sm", "English"),
         _pipeline("de_core_news_sm", "German"),
-        Known("concreteness", "Brysbaert, Warriner and Kuperman's concreteness norms", f"{GITHUB_FILES}/ArtsEngine/concreteness/master/Concreteness_ratings_Brysbaert_et_al_BRM.txt"),
-        Known("stsb", "the STS benchmark", f"{GITHUB_FILES}/PhilipMay/stsb-multi-mt/main/data/stsb-en-test.csv"),
+        Known(
+            "concreteness",
+            "Brysbaert, Warriner and Kuperman's concreteness norms",
+            f"{GITHUB_FILES}/ArtsEngine/concreteness/master/Concreteness_ratings_Brysbaert_et_al_BRM.txt",
+        ),
+        Known(
+            "stsb", "the STS benchmark", f"{GITHUB_FILES}/PhilipMay/stsb-multi-mt/main/data/stsb-en-test.csv"
+        ),
     )
 }

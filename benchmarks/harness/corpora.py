@@ -24,6 +24,7 @@ CORPORA = {
     "en_wikipedia": ("en_wikipedia.txt.xz", Analysis("en")),
     "dressage": ("acter/equi", Analysis("en")),
     "dressage_annotated": ("acter/equi/annotated_texts", Analysis("en")),
+    "semcor": ("semcor", Analysis("en")),
     "wind": ("acter/wind", Analysis("en")),
     "wind_annotated": ("acter/wind/annotated_texts", Analysis("en")),
     "latin1": ("latin/period1.txt.xz", Analysis("la", "own")),

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import partial
 from typing import Any, get_args
 
 from annotation.formats.errors import InputError
@@ -19,16 +20,16 @@ Settings = type[DataSettings] | type[TrainSettings]
 
 def add_settings(parser: argparse.ArgumentParser, settings: Settings) -> None:
     """An option for each field."""
-    group = parser.add_argument_group("settings", "docs/wsg.md describes them")
+    group = parser.add_argument_group("settings")
     for field in fields(settings):
         kind: Any = field.type
-        option = "--" + field.name.replace("_", "-")
+        add = partial(group.add_argument, "--" + field.name.replace("_", "-"), help=field.metadata["meaning"])
         if kind is bool:
-            group.add_argument(option, action=argparse.BooleanOptionalAction)
+            add(action=argparse.BooleanOptionalAction)
         elif get_args(kind):
-            group.add_argument(option, choices=get_args(kind))
+            add(choices=get_args(kind))
         else:
-            group.add_argument(option, type=kind, metavar=kind.__name__.upper())
+            add(type=kind, metavar=kind.__name__.upper())
 
 
 def given(arguments: argparse.Namespace, settings: Settings) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import gzip
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, astuple, dataclass, fields
+from dataclasses import asdict, astuple, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Literal
@@ -78,6 +78,8 @@ class Dataset:
     held_out: np.ndarray
     # For each sampled usage: where in `tokens` its child token stands. Sorted by child.
     usages: np.ndarray
+    # The corpus's hash, and the versions of the parser and the tagger if they were used.
+    provenance: dict[str, str] = field(default_factory=dict)
 
     @property
     def vocabulary_size(self) -> int:
@@ -126,6 +128,7 @@ class Dataset:
         folder.mkdir(parents=True, exist_ok=True)
         description = {
             "settings": asdict(self.settings),
+            "provenance": self.provenance,
             "summary": asdict(self.summary()),
             "children": list(map(asdict, self.children)),
             "subwords": self.subwords,
@@ -146,7 +149,13 @@ class Dataset:
             with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
                 settings = DataSettings(**description["settings"])
                 children = [Child(**child) for child in description["children"]]
-                return cls(settings, description["subwords"], children, **arrays)
+                return cls(
+                    settings,
+                    description["subwords"],
+                    children,
+                    **arrays,
+                    provenance=description["provenance"],
+                )
         except (OSError, ValueError, KeyError, TypeError, BadZipFile) as error:
             raise InputError(
                 f"{folder} holds no readable dataset ({error}). Give the folder that wsg-data wrote."
@@ -161,7 +170,7 @@ def write_examples(examples: Iterable[Example], folder: Path) -> None:
     """Row i describes usage i."""
     with gzip.open(folder / EXAMPLES, "wt", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, dialect="excel-tab", lineterminator="\n")
-        writer.writerow(field.name for field in fields(Example))
+        writer.writerow(column.name for column in fields(Example))
         writer.writerows(map(astuple, examples))
 
 

@@ -4,36 +4,15 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from modeling.wsg.settings import Partition, Senses
+from modeling.wsg.settings import Partition, Senses, TrainSettings
 
 RESULTS, TABLE, PAIRS = "results.json", "mrr.tsv", "pairs.tsv"
-
-# The paper's table 2: for each model, MRR-100 unsupervised and supervised.
-PUBLISHED: dict[tuple[Senses, Partition], dict[str, tuple[float, float]]] = {
-    ("domain", "full"): {
-        "mlm": (15.2, 35.4),
-        "sts": (13.7, 33.1),
-        "prototype": (19.8, 52.3),
-        "exemplar": (19.5, 47.9),
-    },
-    ("domain", "leave-one-out"): {
-        "mlm": (44.4, 64.8),
-        "sts": (38.5, 62.5),
-        "prototype": (55.0, 86.9),
-        "exemplar": (78.2, 86.6),
-    },
-    ("synset", "full"): {
-        "mlm": (17.3, 19.1),
-        "sts": (14.2, 16.9),
-        "prototype": (20.7, 30.8),
-        "exemplar": (19.6, 29.5),
-    },
-    ("synset", "leave-one-out"): {
-        "mlm": (25.7, 59.9),
-        "sts": (26.2, 55.0),
-        "prototype": (36.0, 73.4),
-        "exemplar": (68.0, 72.9),
-    },
+TITLES = {
+    "pretrained": "Pretraining",
+    "mlm": "MLM baseline",
+    "sts": "STS baseline",
+    "prototype": "Prototype",
+    "exemplar": "Exemplar",
 }
 
 
@@ -62,6 +41,10 @@ class Score:
 
 @dataclass(frozen=True)
 class Results:
+    senses: Senses
+    partition: Partition
+    dataset_hash: str
+    training: TrainSettings
     split: str
     scores: list[Score]
     # The prototype model with random weights, which should score `chance`.
@@ -77,6 +60,9 @@ class Results:
     held_out_perplexity: float
     curves: dict[str, list[Point]]
     hardware: str
+
+    def before_and_after(self, model: str) -> list[Score]:
+        return [score for score in self.scores if score.model == model]
 
     def save(self, folder: Path) -> None:
         (folder / RESULTS).write_text(json.dumps(asdict(self), indent=1))

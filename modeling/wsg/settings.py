@@ -1,6 +1,8 @@
 """What a researcher can choose. Imports no torch, so that the web process can read it."""
 
-from dataclasses import dataclass, fields, replace
+# ruff: noqa: RUF009 (`_setting` makes a dataclass field)
+
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 from annotation.formats.errors import InputError
@@ -8,107 +10,113 @@ from annotation.formats.errors import InputError
 Senses = Literal["domain", "synset"]
 Partition = Literal["full", "leave-one-out"]
 Tagger = Literal["first", "contextual"]
-Similarity = Literal["distance", "dot", "cosine"]
+Similarity = Literal["distance", "dot"]
 Preset = Literal["tiny", "cpu", "paper"]
 Method = Literal["faithful", "improved"]
 
 MODELS = ("mlm", "sts", "prototype", "exemplar")
 CHAINING_MODELS = ("prototype", "exemplar")
+LARGEST = 10**9
+
+
+def _setting(default: Any, meaning: str, least: float | None = None, below: float = LARGEST) -> Any:
+    """A number must be above 0, unless its least value is given."""
+    return field(default=default, metadata={"meaning": meaning, "least": least, "below": below})
 
 
 @dataclass(frozen=True)
 class DataSettings:
-    senses: Senses = "domain"
-    partition: Partition = "full"
-    tagger: Tagger = "first"
-    encoder: str = "google-bert/bert-base-uncased"
-    top_verbs: int = 2000
-    top_nouns: int = 5000
-    min_usages: int = 10
-    max_usages: int = 100
-    # Keep nouns and other words that are spelled like a parent verb ("a play") in the text.
-    keep_homographs: bool = False
-    # The share of usage sentences kept out of pretraining, to serve as queries.
-    query_share: float = 0.2
-    # Subwords; the child tokens come on top.
-    vocabulary: int = 8000
-    seed: int = 0
+    senses: Senses = _setting(
+        "domain", "domain: the WordNet supersense of the verb's object. synset: the verb's own WordNet sense."
+    )
+    partition: Partition = _setting(
+        "full", "full: a child token for every sense. leave-one-out: one random sense against all the others."
+    )
+    tagger: Tagger = _setting(
+        "first",
+        "For words that the corpus gives no sense. first takes WordNet's commonest and is fast; "
+        "contextual is more accurate and needs SemCor.",
+    )
+    encoder: str = _setting("google-bert/bert-base-uncased", "The contextual tagger's Hugging Face encoder.")
+    top_verbs: int = _setting(2000, "How many of the commonest verbs may be parents.")
+    top_nouns: int = _setting(5000, "How many of the commonest objects count, for domain senses.")
+    min_usages: int = _setting(10, "The usages that a sense needs.")
+    max_usages: int = _setting(100, "The most usages sampled for a sense.")
+    keep_homographs: bool = _setting(
+        False, "Leave words that are only spelled like a parent (a play) in the text."
+    )
+    query_share: float = _setting(
+        0.2, "The share of usage sentences held out of pretraining as queries.", below=1
+    )
+    vocabulary: int = _setting(8000, "Subwords. The child tokens come on top.", below=10**6)
+    seed: int = _setting(0, "For the split of the verbs and every sample.", least=0)
 
     def __post_init__(self) -> None:
-        _check_numbers(self, may_be_zero={"seed"}, below_one={"query_share"})
+        _check_numbers(self)
         if self.max_usages < self.min_usages:
             raise InputError("max_usages must be at least min_usages.")
 
 
 @dataclass(frozen=True)
 class TrainSettings:
-    """The defaults are the paper's appendix A. Batch sizes hold for each process."""
+    """The defaults are the paper's. Batch sizes hold for each process."""
 
-    layers: int = 12
-    width: int = 768
-    heads: int = 12
-    dropout: float = 0.1
-    max_tokens: int = 64
+    layers: int = _setting(12, "BERT's layers.", below=100)
+    width: int = _setting(768, "The length of a state.", below=10**4)
+    heads: int = _setting(12, "Attention heads.")
+    dropout: float = _setting(0.1, "The share of values dropped in training.", least=0, below=0.9)
+    max_tokens: int = _setting(64, "Longer sentences are cut.", least=8, below=10**4)
 
-    pretrain_batch: int = 128
-    pretrain_rate: float = 5e-5
-    pretrain_epochs: float = 8
-    # Caps on the number of batches in a stage, which bound its time on any dataset; 0 is no cap.
-    pretrain_limit: int = 0
-    supervised_limit: int = 0
+    pretrain_batch: int = _setting(128, "Sentences in a pretraining batch.")
+    pretrain_rate: float = _setting(5e-5, "Adam's learning rate in pretraining.")
+    pretrain_epochs: float = _setting(8, "Passes over the pretraining text.")
+    pretrain_limit: int = _setting(0, "The most batches in pretraining; 0 is no limit.", least=0)
 
-    episode: int = 16
-    support: int = 10
-    chaining_epochs: float = 8
-    baseline_batch: int = 32
-    baseline_epochs: float = 4
-    # The sources, the true one included, that are tried in each query when the STS baseline is trained.
-    sts_candidates: int = 4
-    supervised_rate: float = 2e-5
-    similarity: Similarity = "distance"
-    # Warm the learning rate up and let it fall to zero; otherwise it is constant.
-    schedule: bool = False
+    episode: int = _setting(16, "Source and target pairs in an episode of a chaining model.", least=2)
+    support: int = _setting(10, "Known usages drawn for each source in an episode.")
+    chaining_epochs: float = _setting(8, "Passes of a chaining model over the training queries.")
+    baseline_batch: int = _setting(32, "Queries in a batch of a baseline.", least=2)
+    baseline_epochs: float = _setting(4, "Passes of a baseline over the training queries.")
+    sts_candidates: int = _setting(4, "Sources tried in each training query of the STS baseline.", least=2)
+    supervised_rate: float = _setting(2e-5, "Adam's learning rate in supervised training.")
+    supervised_limit: int = _setting(0, "The most batches for each supervised model; 0 is no limit.", least=0)
+    similarity: Similarity = _setting("distance", "How a chaining model compares two states.")
+    schedule: bool = _setting(False, "Warm the learning rate up, then let it fall to zero.")
 
-    # Options beyond the paper; docs/wsg.md explains and measures each.
-    context_start: bool = False
-    child_masking: float = 0.15
-    freeze_embeddings: bool = False
-    learn_temperature: bool = False
-    hard_negatives: bool = False
+    context_start: bool = _setting(False, "Start the embeddings from counts of their contexts.")
+    freeze_embeddings: bool = _setting(
+        False, "Fix the embeddings after pretraining, or from a context start on."
+    )
+    learn_temperature: bool = _setting(False, "Learn a temperature for the chaining models.")
+    hard_negatives: bool = _setting(False, "Fill half of an episode with sources that lie near its targets.")
+    child_masking: float = _setting(0.15, "The share of child tokens masked in pretraining.", below=1)
 
-    # The most queries scored on the test parents, and in each check on the development parents.
-    test_queries: int = 20000
-    development_queries: int = 2000
-    # How often in a stage the model is checked on held-out data and a checkpoint is written.
-    checks: int = 8
-    test_support: int = 100
-    mixed_precision: bool = True
-    seed: int = 0
+    test_queries: int = _setting(20000, "The most queries scored in the end.")
+    test_support: int = _setting(100, "The most known usages of a source when scoring.")
+    development_queries: int = _setting(2000, "The most queries in a check on the development verbs.")
+    checks: int = _setting(8, "Checks and checkpoints in each stage.", below=1000)
+    mixed_precision: bool = _setting(True, "Compute in 16 bits where the hardware can.")
+    seed: int = _setting(0, "For weights, batches and negatives.", least=0)
 
     def __post_init__(self) -> None:
-        _check_numbers(
-            self,
-            may_be_zero={"seed", "dropout", "pretrain_limit", "supervised_limit"},
-            below_one={"dropout", "child_masking"},
-        )
+        _check_numbers(self)
         if self.width % self.heads:
             raise InputError(f"width ({self.width}) must be a multiple of heads ({self.heads}).")
-        for name, least in [("episode", 2), ("sts_candidates", 2), ("max_tokens", 8)]:
-            if getattr(self, name) < least:
-                raise InputError(f"{name} must be at least {least}.")
 
 
-def _check_numbers(
-    settings: DataSettings | TrainSettings, may_be_zero: set[str], below_one: set[str]
-) -> None:
-    for field in fields(settings):
-        name, value = field.name, getattr(settings, field.name)
-        if field.type not in (int, float):
+def _check_numbers(settings: DataSettings | TrainSettings) -> None:
+    for setting in fields(settings):
+        if setting.type not in (int, float):
             continue
-        if not (0 < value < float("inf") or (value == 0 and name in may_be_zero)):
-            raise InputError(f"{name} must be {'0 or more' if name in may_be_zero else 'above 0'}.")
-        if name in below_one and value >= 1:
-            raise InputError(f"{name} must be below 1.")
+        value, least, below = (
+            getattr(settings, setting.name),
+            setting.metadata["least"],
+            setting.metadata["below"],
+        )
+        if not (value > 0 if least is None else value >= least):
+            raise InputError(f"{setting.name} must be {'above 0' if least is None else f'at least {least}'}.")
+        if value >= below:
+            raise InputError(f"{setting.name} must be below {below:,}.")
 
 
 _CPU = TrainSettings(
@@ -150,6 +158,6 @@ IMPROVEMENTS: dict[str, Any] = {"context_start": True, "freeze_embeddings": True
 
 
 def preset_settings(preset: Preset, method: Method | None = None, **changes: Any) -> TrainSettings:
-    """A preset sets the scale, and a method the options. Only the paper's own preset is faithful unless told."""
+    """A preset sets the scale and a method the options. With no method, only `paper` is faithful."""
     improved = method == "improved" or (method is None and preset != "paper")
     return replace(PRESETS[preset], **(IMPROVEMENTS if improved else {}) | changes)

@@ -1,4 +1,4 @@
-"""Train and score the four models of word sense generation. The same command again resumes from checkpoints."""
+"""Train and score the four models of word sense generation. The same command again resumes."""
 
 import argparse
 from pathlib import Path
@@ -31,10 +31,13 @@ def main() -> None:
         dataset = Dataset.load(arguments.dataset)
         from modeling.wsg.training.experiment import train
 
-        if results := train(dataset, settings, arguments.out, progress, split=arguments.split):
+        if results := train(
+            dataset, settings, arguments.out, arguments.out / "checkpoints", progress, split=arguments.split
+        ):
             print((arguments.out / TABLE).read_text(), end="")
             print(
-                f"MRR-{results.candidates} on {results.verbs} {results.split} verbs. Chance is {results.chance:.1f}."
+                f"MRR-{results.candidates} on {results.verbs} {results.split} verbs; "
+                f"chance is {results.chance:.1f}"
             )
 
 

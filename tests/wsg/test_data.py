@@ -4,6 +4,7 @@ import lzma
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import chain, groupby
 
 import numpy as np
 import pytest
@@ -79,19 +80,20 @@ def nlp(resource):
     return load_pipeline(resource("en_core_web_sm"), "en")
 
 
-def test_the_children_are_the_frequent_senses_of_verbs_that_have_two(rows, full):
-    counts = Counter(row[5].split(";")[0] for row in rows if "%2:" in row[5])
+def test_the_children_are_the_frequent_senses_of_verbs_that_have_two(rows, full, wordnet):
+    sentences = [list(group) for _, group in groupby(rows, lambda row: row[:2])]
+    distinct = {tuple(row[2] for row in sentence): sentence for sentence in sentences}
+    counts = Counter(row[5].split(";")[0] for row in chain(*distinct.values()) if "%2:" in row[5])
     senses = defaultdict(set)
     for key, count in counts.items():
-        if count >= 10 and not re.match("(be|have|do)[%_]", key):
+        if count >= 10 and key in wordnet and not re.match("(be|have|do)[%_]", key):
             senses[key.split("%")[0]].add(key)
     expected = {key for keys in senses.values() if len(keys) > 1 for key in keys}
     dataset, _ = full
     assert {child.senses[0] for child in dataset.children} == expected
-    assert len(expected) > 50
+    assert len(expected) > 40
     for child, usages in zip(dataset.children, np.bincount(dataset.usage_children), strict=True):
-        # A few of SemCor's sentences are repeats.
-        assert min(counts[child.senses[0]], 100) - usages in (0, 1, 2)
+        assert usages == min(counts[child.senses[0]], 100)
 
 
 def test_no_form_of_a_parent_is_left_in_pretraining(rows, full):
@@ -99,7 +101,7 @@ def test_no_form_of_a_parent_is_left_in_pretraining(rows, full):
     verbs = {child.verb for child in dataset.children}
     # The forms come from SemCor's own lemmas, not from our rules of inflection.
     forms = {row[2].lower() for row in rows if "%2:" in row[5] and row[3] in verbs and row[2].isalpha()}
-    assert {"said", "saying", "took", "gives", "made"} <= forms
+    assert {"said", "saying", "gives", "made"} <= forms
     words = {word for sentence in pretraining_text(dataset) for word in sentence.split()}
     assert not words & forms
     assert {"the", "[HIDDEN]", *(child.token for child in dataset.children)} <= words
@@ -152,11 +154,11 @@ def test_examples_point_at_the_parent_and_the_dataset_repeats(full, semcor, word
 
 
 def test_homographs_can_be_kept(semcor, wordnet):
-    dataset, _ = build(semcor, wordnet, replace(SYNSETS, keep_homographs=True))
+    dataset, _ = build(semcor, wordnet, replace(SYNSETS, keep_homographs=True, min_usages=3))
     text = " ".join(pretraining_text(dataset))
-    assert "use" in {child.verb for child in dataset.children}
-    assert " the use of " in text
-    assert " took " not in text
+    assert "look" in {child.verb for child in dataset.children}
+    assert " a look " in text
+    assert " looked " not in text
 
 
 def test_wordnet_gives_first_senses_domains_and_glosses(wordnet):
@@ -182,7 +184,7 @@ def test_wordnet_gives_first_senses_domains_and_glosses(wordnet):
         ("The house was built by the king.", ("build", None, None)),
     ],
 )
-def test_a_verb_takes_its_direct_object_or_else_its_preposition_s(nlp, text, expected):
+def test_a_verb_takes_its_direct_object_or_else_that_of_its_preposition(nlp, text, expected):
     [sentence] = parse(nlp, [text])
     [verb] = sentence.verbs
     preposition = verb.preposition and sentence.words[verb.preposition].strip()
@@ -200,7 +202,8 @@ def test_a_cached_parse_is_the_same_and_needs_no_parser(tmp_path, nlp):
 
 def test_the_objects_in_a_tagged_corpus_keep_their_senses(tmp_path, nlp, wordnet):
     markup = """<contextfile><s snum=1><wf pos=PRP>They</wf><wf pos=VB lemma=rob lexsn=2:40:00::>robbed</wf>
-<wf pos=DT>the</wf><wf pos=NN lemma=bank lexsn=1:06:00::;1:14:00::>bank</wf><punc>.</punc></s></contextfile>"""
+<wf pos=DT>the</wf><wf pos=NN lemma=bank lexsn=1:06:00::;1:14:00::>bank</wf>
+<punc>.</punc></s></contextfile>"""
     sentences = tagged_sentences(stored(tmp_path, markup), wordnet)
     add_objects(nlp, sentences)
     [verb] = sentences[0].verbs
@@ -211,9 +214,7 @@ def test_raw_wikitext_becomes_domain_senses_that_absorb_their_preposition(tmp_pa
     phrases = [*VERBS, "looked at", "looked for"]
     subjects = ["He", "She", "They", "The well @-@ known farmer"]
     lines = [f" {who} {verb} the {noun} . " for verb in phrases for noun in OBJECTS for who in subjects]
-    corpus = stored(
-        tmp_path, "\n".join([" = Title = ", *lines, " The farmer looks tired , and he sold the dog . "])
-    )
+    corpus = stored(tmp_path, "\n".join([" = Title = ", *lines, " He sold the dog . "]))
     settings = DataSettings(min_usages=6, max_usages=7)
     prepare(corpus, settings, locate(corpus, settings, resource), tmp_path / "data")
 

@@ -48,8 +48,6 @@ def test_equations_6_and_7():
     assert chaining.prototype(QUERIES, SUPPORTS, KNOWN, "distance").tolist() == [[-1, -10], [-2, -1]]
     assert chaining.prototype(QUERIES, SUPPORTS, KNOWN, "dot").tolist() == [[1, 0], [2, 6]]
     assert chaining.prototype(QUERIES, SUPPORTS, KNOWN, "dot", scale=0.5).tolist() == [[0.5, 0], [1, 3]]
-    cosines = chaining.prototype(QUERIES, SUPPORTS, KNOWN, "cosine", scale=0.5)
-    np.testing.assert_allclose(cosines, [[0.5**0.5, 0], [0.5**0.5, 1]], rtol=1e-6)
 
 
 def test_equation_8():

@@ -17,7 +17,7 @@ def siblings(queries, pairs=PAIRS):
 
 
 def test_a_perfect_model_scores_100_and_chance_is_5_point_2():
-    assert TRIALS.rank(lambda queries, needed: siblings(queries) * 1.0).by_set.tolist() == [100] * 5
+    assert TRIALS.rank(lambda queries, needed: siblings(queries) * 1.0).by_set == pytest.approx([100] * 5)
     assert (TRIALS.candidates, round(TRIALS.chance, 1)) == (100, 5.2)
 
 
@@ -39,7 +39,7 @@ def test_with_few_verbs_every_other_source_is_a_negative_and_chance_is_higher():
         scores[np.arange(len(queries)), own.argmin(1)] = 2
         return scores
 
-    assert trials.rank(second_best).by_set.tolist() == [50] * 5
+    assert trials.rank(second_best).by_set == pytest.approx([50] * 5)
 
 
 def test_favouring_the_sources_of_large_families_gains_nothing():

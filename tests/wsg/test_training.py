@@ -14,7 +14,7 @@ from annotation.formats.errors import InputError
 from modeling.encoders.encoder import Encoder
 from modeling.wsg.dataset import Dataset
 from modeling.wsg.settings import MODELS, PRESETS, TrainSettings, preset_settings
-from modeling.wsg.training.context_start import context_vectors
+from modeling.wsg.training.context_start import context_vectors, start_from_contexts
 from modeling.wsg.training.evaluation import evaluate
 from modeling.wsg.training.experiment import train
 from modeling.wsg.training.hardware import Hardware
@@ -31,6 +31,10 @@ SMALL = planted(verbs=40)
 SETTINGS = tiny("improved", dropout=0.1, hard_negatives=True)
 
 
+def run(dataset, settings, folder, **options):
+    return train(dataset, settings, folder, folder / "checkpoints", **options)
+
+
 def weights(folder):
     return {model: load_file(folder / model / "model.safetensors") for model in ("pretrained", *MODELS)}
 
@@ -38,7 +42,7 @@ def weights(folder):
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unbroken")
-    return folder, train(SMALL, SETTINGS, folder)
+    return folder, run(SMALL, SETTINGS, folder)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -56,6 +60,7 @@ def test_a_planted_extension_is_learned_for_unseen_verbs_only_if_it_is_regular(t
     dataset = planted(regular=regular)
     settings = tiny("improved", supervised_limit=150, supervised_rate=5e-3, episode=32, chaining_epochs=8)
     network, trials = Network(dataset, settings, CPU), Trials(Pairs(dataset, "test"), 360, seed=0)
+    start_from_contexts(network)
     fit(Pretraining(network), tmp_path / "pretrained", print)
     before = evaluate(network, model, trials).by_set.mean()
     development = Trials(Pairs(dataset, "development"), 120, seed=0, sets=1)
@@ -101,7 +106,7 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, unbroken):
     while not results:
         attempts += 1
         try:
-            results = train(SMALL, SETTINGS, tmp_path, saved=die)
+            results = run(SMALL, SETTINGS, tmp_path, saved=die)
         except KeyboardInterrupt:
             continue
     # It died after the recipe, and halfway through and at the end of each of five stages.
@@ -114,9 +119,9 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, unbroken):
 
 def test_checkpoints_of_another_run_are_refused(unbroken):
     with pytest.raises(InputError, match="differs in seed"):
-        train(SMALL, replace(SETTINGS, seed=1), unbroken[0])
+        run(SMALL, replace(SETTINGS, seed=1), unbroken[0])
     with pytest.raises(InputError, match="differs in dataset"):
-        train(planted(verbs=40, seed=1), SETTINGS, unbroken[0])
+        run(planted(verbs=40, seed=1), SETTINGS, unbroken[0])
 
 
 def test_the_table_has_each_model_before_and_after(unbroken):
@@ -200,7 +205,7 @@ def test_two_processes_under_torchrun_average_their_gradients(tmp_path):
         torch.optim.Adam(network.parameters(), settings.pretrain_rate),
     )
     for step in range(3):
-        sum(objective(number, objective.random(number)) / 2 for number in (2 * step, 2 * step + 1)).backward()
+        sum(objective(number) / 2 for number in (2 * step, 2 * step + 1)).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimizer.step()
         optimizer.zero_grad()
@@ -236,8 +241,8 @@ def test_the_paper_preset_is_appendix_a():
         ({"width": 100}, "multiple of heads"),
         ({"episode": 1}, "episode must be at least 2"),
         ({"pretrain_rate": float("nan")}, "pretrain_rate must be above 0"),
-        ({"dropout": 1}, "dropout must be below 1"),
-        ({"seed": -1}, "seed must be 0 or more"),
+        ({"dropout": 1}, "dropout must be below 0.9"),
+        ({"seed": -1}, "seed must be at least 0"),
     ],
 )
 def test_impossible_settings_say_what_to_change(change, message):

@@ -30,15 +30,19 @@ def prepare(
     progress: Progress = silent,
     cache: SpaceCache | None = None,
 ) -> Dataset:
-    """`locations` is what `needs.locate` gave for this corpus and these settings. Parses are kept in `cache`."""
+    """`locations` comes from `needs.locate`. Parses are kept in `cache`."""
     wordnet = WordNet(Path(locations.wordnet))
     # Loaded first, so that a wrong name does not fail after an hour of parsing.
     tagger = _tagger(wordnet, settings, locations)
     sentences = tagged_sentences(corpus, wordnet)
+    provenance = {"corpus_hash": corpus.summary.content_hash}
+    if isinstance(tagger, NearestSense):
+        provenance["encoder_revision"] = tagger.encoder.revision
     if locations.pipeline:
         nlp, parsing = load_pipeline(locations.pipeline, "en"), part(progress, 0, 0.6)
         if "parser" not in nlp.pipe_names:
             raise InputError(f"The spaCy pipeline '{locations.pipeline}' has no parser. Use en_core_web_sm.")
+        provenance["pipeline"] = f"{nlp.meta['name']} {nlp.meta['version']}"
         if corpus.has_senses:
             add_objects(nlp, sentences, parsing)
         else:
@@ -57,6 +61,7 @@ def prepare(
 
     progress(0.9, "Putting in the child tokens")
     dataset, examples = substitute(sentences, spawn(sentences, found, wordnet, settings), wordnet, settings)
+    dataset.provenance.update(provenance)
     dataset.save(out)
     write_examples(examples, out)
     return dataset

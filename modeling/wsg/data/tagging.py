@@ -39,7 +39,7 @@ class FirstSense:
 
 
 class NearestSense:
-    """The sense whose known usages and definition an encoder places nearest, with a bonus for common senses."""
+    """The sense whose usages and definition an encoder places nearest, with a bonus for common senses."""
 
     def __init__(self, wordnet: WordNet, semcor: Sequence[Sentence], encoder: Encoder) -> None:
         self.wordnet, self.encoder = wordnet, encoder
@@ -71,7 +71,7 @@ class NearestSense:
         return chosen
 
     def _known_usages(self, wanted: dict[str, int]) -> tuple[list[str], list[Usage], Counter[str]]:
-        """Senses and their usages, from SemCor and from WordNet's examples, and each sense's count in SemCor."""
+        """Senses and their usages, from SemCor and WordNet's examples, and each sense's count in SemCor."""
         senses, usages, counts = [], [], Counter[str]()
         for sentence in self.semcor:
             for mention in sentence.mentions:

@@ -6,7 +6,6 @@ where a source has run out of usages. Each model returns log sim as (queries, so
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from modeling.wsg.settings import Similarity
 
@@ -32,9 +31,6 @@ def episode_loss(log_similarities: Tensor) -> Tensor:
 
 
 def _closeness(queries: Tensor, points: Tensor, similarity: Similarity) -> Tensor:
-    if similarity == "cosine":
-        # Times the width, which is about the squared length of a layer-normalised state.
-        return functional.normalize(queries) @ functional.normalize(points).T * queries.shape[1]
     products = queries @ points.T
     if similarity == "dot":
         return products

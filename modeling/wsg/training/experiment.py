@@ -25,7 +25,8 @@ from modeling.wsg.training.ranking import Ranking, Trials
 
 log = logging.getLogger(__name__)
 
-CHECKPOINTS, RECIPE = "checkpoints", "recipe.json"
+RECIPE = "recipe.json"
+CHECKPOINT_FILES = [RECIPE, *(f"{stage}.safetensors" for stage in ("pretrained", *MODELS))]
 PRETRAINING_SHARE = 0.5
 
 
@@ -33,11 +34,12 @@ def train(
     dataset: Dataset,
     settings: TrainSettings,
     out: Path,
+    checkpoints: Path,
     progress: Progress = silent,
     saved: Callable[[Path], None] = lambda file: None,
     split: Split = "test",
 ) -> Results | None:
-    """Go on from the checkpoints under `out`, if any. `saved` is told of each file that a retry needs.
+    """Go on from what is in `checkpoints`, if anything. `saved` is told of each file written there.
 
     Score the development `split` to compare options. Under torchrun only the first process has a result.
     """
@@ -49,7 +51,7 @@ def train(
 
     with find_hardware(settings.mixed_precision) as hardware:
         log.info("Training on %s", hardware)
-        checkpoints = _claim(out / CHECKPOINTS, dataset, settings, hardware, saved)
+        _claim(checkpoints, dataset, settings, hardware, saved)
         network = Network(dataset, settings, hardware)
         untrained = evaluate(network, "prototype", trials) if hardware.leads else None
 
@@ -83,6 +85,10 @@ def train(
     loss = next(point.check for point in reversed(pretrained.curve) if point.check is not None)
     targets = len(set(untrained.targets))
     results = Results(
+        senses=dataset.settings.senses,
+        partition=dataset.settings.partition,
+        dataset_hash=dataset.content_hash(),
+        training=settings,
         split=split,
         scores=[_score(*key, ranking) for key, ranking in rankings.items()],
         untrained=_score("prototype", False, untrained),
@@ -105,7 +111,7 @@ def train(
 
 def _claim(
     folder: Path, dataset: Dataset, settings: TrainSettings, hardware: Hardware, saved: Callable[[Path], None]
-) -> Path:
+) -> None:
     """Checkpoints serve only the run that wrote them."""
     recipe = asdict(settings) | {"dataset": dataset.content_hash(), "processes": hardware.processes}
     file = folder / RECIPE
@@ -120,7 +126,6 @@ def _claim(
             f"{folder} belongs to a run that differs in {', '.join(changed)}. "
             "Choose another output folder, or delete that one to start again."
         )
-    return folder
 
 
 def _score(model: str, supervised: bool, ranking: Ranking) -> Score:

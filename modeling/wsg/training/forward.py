@@ -1,7 +1,7 @@
 """BERT's forward pass, without the work whose result nobody reads.
 
-The weights stay in a stock `BertForMaskedLM`, and the results are the same. Padding enters only the attention,
-and the last layer and the output layer are computed only at the positions that are read.
+The weights stay in a stock `BertForMaskedLM`, and the results are the same. Padding enters only the
+attention, and the last layer and the output layer are computed only at the positions that are read.
 """
 
 from typing import Any

@@ -25,7 +25,7 @@ POINTS_IN_CURVE = 60
 def fit(
     objective: Objective, file: Path, saved: Callable[[Path], None], progress: Progress = silent
 ) -> Checkpoint:
-    """Train from the checkpoint in `file`, if there is one, and leave the network with the weights to keep."""
+    """Train from the checkpoint in `file`, if any, and leave the network with the weights to keep."""
     network, settings, hardware = objective.network, objective.settings, objective.network.hardware
     steps = math.ceil(objective.batches / hardware.processes)
     checks = {math.ceil(steps * (check + 1) / settings.checks) for check in range(settings.checks)}
@@ -48,12 +48,11 @@ def fit(
     losses, since = [], time.monotonic()
     for step in range(last.step + 1, steps + 1):
         number = (step - 1) * hardware.processes + hardware.rank
-        random = objective.random(number)
-        torch.manual_seed(random.integers(2**63))  # dropout
+        torch.manual_seed(objective.random(number).integers(2**63))  # dropout
         optimizer.param_groups[0]["lr"] = objective.rate * (_pace(step, steps) if settings.schedule else 1)
 
         objective.train()
-        loss = loss_of(number, random)  # ()
+        loss = loss_of(number)  # ()
         scaler.scale(loss).backward()
         scaler.unscale_(optimizer)
         torch.nn.utils.clip_grad_norm_(parameters, GRADIENT_NORM)

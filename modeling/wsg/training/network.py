@@ -74,7 +74,7 @@ class Network(nn.Module):
         return self.bert.cls(hidden.float()).log_softmax(1)[:, len(self.dataset.subwords) :]
 
     def substitution(self, queries: np.ndarray, rows: np.ndarray, children: np.ndarray) -> Tensor:
-        """Equation 3: for each i, the cosine between the target of queries[rows[i]] and children[i] in its place."""
+        """Equation 3: the cosine between the target of queries[rows[i]] and children[i] in its place."""
         targets = self.states(queries)[torch.as_tensor(rows)]
         return torch.cosine_similarity(targets, self.states(queries[rows], children))
 

@@ -1,6 +1,6 @@
 """What each stage of training minimises, and how it is checked.
 
-A batch depends only on its number and its random generator, so a run can resume anywhere and processes
+A batch depends only on its number, so a run can resume anywhere and processes
 need not agree on anything but the step.
 """
 
@@ -41,7 +41,7 @@ class Objective(nn.Module, ABC):
         return np.random.default_rng([self.settings.seed, zlib.crc32(self.name.encode()), number])
 
     @abstractmethod
-    def forward(self, number: int, random: np.random.Generator) -> Tensor:
+    def forward(self, number: int) -> Tensor:
         """The loss of a batch."""
 
     @abstractmethod
@@ -62,15 +62,16 @@ class Pretraining(Objective):
         self.per_epoch = math.ceil(len(self.starts) / settings.pretrain_batch)
         self.batches = _capped(settings.pretrain_epochs * self.per_epoch, settings.pretrain_limit)
         self.rate = settings.pretrain_rate
+        network.embeddings.requires_grad_(not (settings.freeze_embeddings and settings.context_start))
         self._epochs: dict[int, list[np.ndarray]] = {}
 
-    def forward(self, number: int, random: np.random.Generator) -> Tensor:
+    def forward(self, number: int) -> Tensor:
         epoch, place = divmod(number, self.per_epoch)
         if epoch not in self._epochs:
             shuffle = np.random.default_rng([self.settings.seed, epoch])
             self._epochs = {epoch: by_length(self.lengths, self.settings.pretrain_batch, shuffle)}
         rows = self._epochs[epoch][place]
-        return self._loss(self.starts[rows], self.lengths[rows], self.chances, random)
+        return self._loss(self.starts[rows], self.lengths[rows], self.chances, self.random(number))
 
     @torch.no_grad()
     def check(self) -> float:
@@ -109,7 +110,8 @@ class Supervised(Objective):
         children = network.embeddings.detach()[len(network.dataset.subwords) :]
         self.vectors = functional.normalize(children).cpu().numpy() if settings.hard_negatives else None
 
-    def forward(self, number: int, random: np.random.Generator) -> Tensor:
+    def forward(self, number: int) -> Tensor:
+        random = self.random(number)
         episode = self.pairs.episode(self.size, random, self.vectors)
         if self.name == "mlm":
             return (
@@ -127,7 +129,7 @@ class Supervised(Objective):
         return float(evaluate(self.network, self.name, self.development).by_set.mean())
 
     def _substitution_loss(self, episode: Episode) -> Tensor:
-        """Raising the true cosine alone would make all states equal, so it competes with the next few sources'."""
+        """Raising the true cosine alone would make all states equal, so it competes with a few others."""
         size = len(episode.queries)
         rows, offsets = np.indices((size, min(size, self.settings.sts_candidates)))
         children = episode.sources[(rows + offsets) % size]

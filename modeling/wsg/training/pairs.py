@@ -53,7 +53,7 @@ class Pairs:
         return sum(len(self.dataset.queries[target]) for target in self.targets)
 
     def episode(self, size: int, random: np.random.Generator, vectors: np.ndarray | None = None) -> Episode:
-        """Given a unit vector for each child, half of the pairs are chosen to be mistaken for the other half."""
+        """Given a unit vector for each child, half of the sources lie near the other half's targets."""
         targets = random.permutation(self.targets)[: POOL * size]
         sources = np.array([self._any_source(target, random) for target in targets])
         order = np.arange(len(targets))

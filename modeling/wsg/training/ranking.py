@@ -27,7 +27,7 @@ class Ranking:
 
     @property
     def weights(self) -> np.ndarray:
-        """Every target counts once. Each source is then true equally often, so favouring common ones gains nothing."""
+        """Every target counts once, so that a source with many siblings is not true more often."""
         return 1 / np.bincount(self.targets)[self.targets]
 
     @property

@@ -1,0 +1,80 @@
+"""Downloads, from a server that the test starts."""
+
+import io
+import tarfile
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from annotation.formats.errors import InputError
+from modeling.resources import KNOWN
+
+
+def archive(*names):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as tar:
+        for name in names:
+            tar.addfile(tarfile.TarInfo(name))
+    return packed.getvalue()
+
+
+FILES = {
+    "/wordnet.tar.gz": archive("WordNet-3.0/README", "WordNet-3.0/dict/index.sense"),
+    "/other.tar.gz": archive("README"),
+    "/escaping.tar.gz": archive("../../outside", "dict/index.sense"),
+    "/cut.csv": b"a,b",
+    "/stsb.csv": b"a,b,5.0\n",
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        if self.path not in FILES:
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(FILES[self.path]) + (self.path == "/cut.csv")))
+        self.end_headers()
+        self.wfile.write(FILES[self.path])
+
+
+@pytest.fixture
+def served(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield lambda name, file: replace(KNOWN[name], url=f"http://127.0.0.1:{server.server_port}/{file}")
+        server.shutdown()
+
+
+def test_a_download_gives_the_file_or_the_folder_to_load(tmp_path, served):
+    assert served("stsb", "stsb.csv").download(tmp_path / "stsb").read_bytes() == b"a,b,5.0\n"
+    assert served("wordnet", "wordnet.tar.gz").download(tmp_path / "wn") == tmp_path / "wn/WordNet-3.0/dict"
+    assert (tmp_path / "wn/WordNet-3.0/dict/index.sense").is_file()
+
+
+@pytest.mark.parametrize(
+    ("file", "message"),
+    [
+        ("absent.tar.gz", "404.* usagelab resource add wordnet PATH"),
+        ("cut.csv", "closed early"),
+        ("other.tar.gz", "does not hold WordNet"),
+        ("escaping.tar.gz", "outside the destination"),
+    ],
+)
+def test_a_failed_download_leaves_the_last_one_and_nothing_else(tmp_path, served, file, message):
+    served("wordnet", "wordnet.tar.gz").download(tmp_path / "wn")
+    before = sorted(tmp_path.rglob("*"))
+    with pytest.raises(InputError, match=message):
+        served("wordnet", file).download(tmp_path / "wn")
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_pipeline_is_told_from_those_of_other_languages(tmp_path):
+    for name in ("de_core_news_sm", "en_core_web_sm", "renamed"):
+        (tmp_path / name / "3.8.0").mkdir(parents=True)
+        (tmp_path / name / "3.8.0" / "config.cfg").touch()
+    assert KNOWN["en_core_web_sm"].inside(tmp_path) == tmp_path / "en_core_web_sm/3.8.0"
+    assert KNOWN["en_core_web_sm"].inside(tmp_path / "renamed/3.8.0") == tmp_path / "renamed/3.8.0"
