@@ -125,14 +125,14 @@ _CPU = TrainSettings(
     heads=2,
     dropout=0,
     pretrain_batch=64,
-    pretrain_rate=2e-3,
-    pretrain_limit=3000,
-    supervised_limit=400,
-    supervised_rate=3e-4,
+    pretrain_rate=1e-3,
+    pretrain_limit=2000,
+    supervised_limit=200,
+    supervised_rate=1e-3,
     schedule=True,
-    test_queries=1500,
-    development_queries=600,
-    checks=5,
+    test_queries=1000,
+    development_queries=400,
+    checks=4,
     test_support=40,
 )
 PRESETS: dict[Preset, TrainSettings] = {
@@ -154,7 +154,15 @@ PRESETS: dict[Preset, TrainSettings] = {
     "paper": TrainSettings(),
 }
 # The options that helped on the development parents.
-IMPROVEMENTS: dict[str, Any] = {"context_start": True, "freeze_embeddings": True, "learn_temperature": True}
+IMPROVEMENTS: dict[str, Any] = {
+    "context_start": True,
+    "freeze_embeddings": True,
+    "learn_temperature": True,
+    "child_masking": 0.6,
+    "episode": 96,
+    "support": 2,
+    "baseline_batch": 96,
+}
 
 
 def preset_settings(preset: Preset, method: Method | None = None, **changes: Any) -> TrainSettings:
