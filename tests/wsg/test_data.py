@@ -212,7 +212,7 @@ def test_the_objects_in_a_tagged_corpus_keep_their_senses(tmp_path, nlp, wordnet
 
 def test_raw_wikitext_becomes_domain_senses_that_absorb_their_preposition(tmp_path, resource):
     phrases = [*VERBS, "looked at", "looked for"]
-    subjects = ["He", "She", "They", "The well @-@ known farmer"]
+    subjects = ["He", "She", "They", "The well @-@ known <unk> farmer"]
     lines = [f" {who} {verb} the {noun} . " for verb in phrases for noun in OBJECTS for who in subjects]
     corpus = stored(tmp_path, "\n".join([" = Title = ", *lines, " He sold the dog . "]))
     settings = DataSettings(min_usages=6, max_usages=7)
@@ -228,7 +228,7 @@ def test_raw_wikitext_becomes_domain_senses_that_absorb_their_preposition(tmp_pa
     sentences = {
         decoded(dataset, *dataset.starts[number : number + 2]) for number in range(len(dataset.held_out))
     }
-    assert "the well - known farmer <look_at/artifact> the hammer ." in sentences
+    assert "the well - known [UNK] farmer <look_at/artifact> the hammer ." in sentences
     with (tmp_path / "data" / EXAMPLES).open("rb") as file:
         for example in read_examples(file):
             assert OBJECTS[example.object] == example.sense

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from modeling.progress import Progress, silent
 from modeling.shift.cache import SpaceCache
-from modeling.wsg.data.sentences import NOUN, VERB, Mention, Sentence
+from modeling.wsg.data.sentences import NOUN, VERB, WIKITEXT_UNKNOWN, Mention, Sentence
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -23,6 +23,8 @@ def parse(
     nlp: "Language", texts: Sequence[str], cache: SpaceCache | None = None, progress: Progress = silent
 ) -> Iterator[Sentence]:
     """With a `cache`, text that this pipeline has parsed before is read back."""
+    tokenizer: Any = nlp.tokenizer
+    tokenizer.add_special_case(WIKITEXT_UNKNOWN, [{"ORTH": WIKITEXT_UNKNOWN}])
     for start in range(0, len(texts), SENTENCES_IN_CHUNK):
         progress(start / len(texts), f"Parsing {len(texts):,} sentences")
         for doc in _docs(nlp, texts[start : start + SENTENCES_IN_CHUNK], cache):

@@ -6,6 +6,8 @@ from annotation.formats.dataset import Span
 
 # WordNet's parts of speech.
 NOUN, VERB, ADJECTIVE, ADVERB = "n", "v", "a", "r"
+# WikiText's tokenised form has this for every rare word.
+WIKITEXT_UNKNOWN = "<unk>"
 
 
 @dataclass(slots=True)

@@ -11,13 +11,13 @@ from itertools import chain
 import numpy as np
 
 from modeling.wsg.data.partition import Occurrence, Spawned
-from modeling.wsg.data.sentences import Sentence
+from modeling.wsg.data.sentences import WIKITEXT_UNKNOWN, Sentence
 from modeling.wsg.data.wordnet import WordNet
-from modeling.wsg.dataset import HIDDEN, SPECIAL_TOKENS, Dataset, Example
+from modeling.wsg.dataset import HIDDEN, SPECIAL_TOKENS, UNKNOWN, Dataset, Example
 from modeling.wsg.settings import DataSettings
 from modeling.wsg.tokenizer import learn_subwords, make_tokenizer
 
-HIDDEN_WORD = SPECIAL_TOKENS[HIDDEN]
+HIDDEN_WORD, UNKNOWN_WORD = SPECIAL_TOKENS[HIDDEN], SPECIAL_TOKENS[UNKNOWN]
 
 
 def substitute(
@@ -38,7 +38,7 @@ def substitute(
     counts = Counter(word for number, words in texts.items() if number not in held_out for word in words)
     pieces = Counter[str]()
     for word, count in counts.items():
-        pieces[word.replace(HIDDEN_WORD, " ")] += count
+        pieces[word.replace(HIDDEN_WORD, " ").replace(UNKNOWN_WORD, " ")] += count
     subwords = learn_subwords(pieces, settings.vocabulary)
     tokenizer = make_tokenizer(subwords).backend_tokenizer
     encode = cache(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
@@ -80,15 +80,16 @@ class _Hider:
     """Takes every trace of the parent verbs out of a sentence."""
 
     def __init__(self, verbs: set[str], wordnet: WordNet, keep_homographs: bool) -> None:
-        forms = {form for verb in verbs for form in wordnet.inflections(verb)}
         self.verbs = verbs
+        self.forms = {form for verb in verbs for form in wordnet.inflections(verb)}
+        self.hide_forms = cache(self._hide_forms)
+        self.plain = cache(_lowered) if keep_homographs else self.hide_forms
+
+    def _hide_forms(self, word: str) -> str:
+        if (word := _lowered(word)) in self.forms:
+            return HIDDEN_WORD
         # Also inside phrases and compounds, such as "well-known".
-        self.hide_forms = cache(
-            lambda word: re.sub(
-                r"[^\W_]+", lambda part: HIDDEN_WORD if part[0] in forms else part[0], word.strip().lower()
-            )
-        )
-        self.plain = cache(lambda word: word.strip().lower()) if keep_homographs else self.hide_forms
+        return re.sub(r"[^\W_]+", lambda part: HIDDEN_WORD if part[0] in self.forms else part[0], word)
 
     def words(self, sentence: Sentence, children: dict[int, int]) -> list[str]:
         """A word for each of the sentence's; a preposition that a child token absorbs is empty."""
@@ -101,6 +102,10 @@ class _Hider:
             if verb.position in children and verb.preposition is not None:
                 words[verb.preposition] = ""
         return words
+
+
+def _lowered(word: str) -> str:
+    return UNKNOWN_WORD if word.strip() == WIKITEXT_UNKNOWN else word.strip().lower()
 
 
 def _sample(spawned: Sequence[Spawned], settings: DataSettings) -> list[tuple[int, str, Occurrence]]:

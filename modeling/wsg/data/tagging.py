@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Protocol
 
 import numpy as np
@@ -50,22 +51,24 @@ class NearestSense:
         options = [self.wordnet.senses(mention.lemma, mention.pos) for _, mention in targets]
         chosen = [senses[0] for senses in options]
         unsure = [index for index, senses in enumerate(options) if len(senses) > 1]
-        rows = {
-            sense: row
-            for row, sense in enumerate(sorted({sense for index in unsure for sense in options[index]}))
-        }
-        if not rows:
+        if not unsure:
             return chosen
+        rows = {sense: row for row, sense in enumerate(sorted({key for at in unsure for key in options[at]}))}
         senses, known, counts = self._known_usages(rows)
-        definitions = [_definition(sense, self.wordnet) for sense in rows]
-        usages = [*definitions, *known, *(_usage(*targets[index]) for index in unsure)]
-        defined, seen, asked = np.split(self._encode(usages, progress), np.cumsum([len(rows), len(known)]))
+        usages = chain(
+            (_definition(sense, self.wordnet) for sense in rows),
+            known,
+            (_usage(*targets[index]) for index in unsure),
+        )
+        encoded = self._encode(usages, len(rows) + len(known) + len(unsure), progress)
 
-        vectors = defined.copy()
-        np.add.at(vectors, [rows[sense] for sense in senses], seen)
-        vectors = normalize(vectors) + DEFINITION_WEIGHT * defined
+        defined = np.array([next(encoded) for _ in rows])  # (senses, dimensions)
+        sums = defined.copy()
+        for sense in senses:
+            sums[rows[sense]] += next(encoded)
+        vectors = normalize(sums) + DEFINITION_WEIGHT * defined
         bonus = PRIOR_WEIGHT * np.log1p([counts[sense] for sense in rows])
-        for index, vector in zip(unsure, asked, strict=True):
+        for index, vector in zip(unsure, encoded, strict=True):
             candidates = [rows[sense] for sense in options[index]]
             chosen[index] = options[index][np.argmax(vectors[candidates] @ vector + bonus[candidates])]
         return chosen
@@ -88,15 +91,14 @@ class NearestSense:
                     usages.append(Usage(sense, example, (match.span(),)))
         return senses, usages, counts
 
-    def _encode(self, usages: Sequence[Usage], progress: Progress) -> np.ndarray:
-        """(usages, dimensions), of unit length."""
+    def _encode(self, usages: Iterator[Usage], total: int, progress: Progress) -> Iterator[np.ndarray]:
+        """A unit vector for each. Those of a large corpus would not fit in memory together."""
         layers = range(-min(LAST_LAYERS, self.encoder.depth), 0)
-        vectors = []
-        for start in range(0, len(usages), USAGES_AT_ONCE):
-            end = min(start + USAGES_AT_ONCE, len(usages))
-            share = part(progress, start / len(usages), end / len(usages))
-            vectors.append(normalize(self.encoder.encode(usages[start:end], layers, share).mean(1)))
-        return np.concatenate(vectors)
+        for start in range(0, total, USAGES_AT_ONCE):
+            share = part(progress, start / total, min(start + USAGES_AT_ONCE, total) / total)
+            yield from normalize(
+                self.encoder.encode(list(islice(usages, USAGES_AT_ONCE)), layers, share).mean(1)
+            )
 
 
 def _usage(sentence: Sentence, mention: Mention) -> Usage:
