@@ -153,12 +153,13 @@ def test_examples_point_at_the_parent_and_the_dataset_repeats(full, semcor, word
     assert build(semcor, wordnet, SYNSETS)[0].content_hash() == dataset.content_hash()
 
 
-def test_homographs_can_be_kept(semcor, wordnet):
-    dataset, _ = build(semcor, wordnet, replace(SYNSETS, keep_homographs=True, min_usages=3))
-    text = " ".join(pretraining_text(dataset))
-    assert "look" in {child.verb for child in dataset.children}
-    assert " a look " in text
-    assert " looked " not in text
+def test_a_noun_spelled_like_a_parent_is_hidden_unless_homographs_are_kept(semcor, wordnet):
+    for keep in (False, True):
+        dataset, _ = build(semcor, wordnet, replace(SYNSETS, keep_homographs=keep, min_usages=3))
+        text = " ".join(pretraining_text(dataset))
+        assert "account" in {child.verb for child in dataset.children}
+        assert (" account of " in text) == keep
+        assert " accounted " not in text
 
 
 def test_wordnet_gives_first_senses_domains_and_glosses(wordnet):
