@@ -25,6 +25,7 @@ class Known:
     # Where a system package installs it.
     system_path: str = ""
     is_pipeline: bool = False
+    is_corpus: bool = False
 
     def installed(self) -> str | None:
         """What to load if it came with a package."""
@@ -88,8 +89,18 @@ KNOWN = {
             "index.sense",
             "/usr/share/wordnet",
         ),
-        Known("semcor", "SemCor 3.0", f"{GITHUB_FILES}/nltk/nltk_data/gh-pages/packages/corpora/semcor.zip"),
-        Known("wikitext-103", "WikiText-103", "https://wikitext.smerity.com/wikitext-103-raw-v1.zip"),
+        Known(
+            "semcor",
+            "SemCor 3.0",
+            f"{GITHUB_FILES}/nltk/nltk_data/gh-pages/packages/corpora/semcor.zip",
+            is_corpus=True,
+        ),
+        Known(
+            "wikitext-103",
+            "WikiText-103",
+            "https://wikitext.smerity.com/wikitext-103-raw-v1.zip",
+            is_corpus=True,
+        ),
         _pipeline("en_core_web_sm", "English"),
         _pipeline("de_core_news_sm", "German"),
         Known(

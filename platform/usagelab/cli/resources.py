@@ -1,11 +1,14 @@
 """usagelab resource."""
 
+import shlex
 from pathlib import Path
 
 import click
 
-from annotation.studies.importing import check_name
+from modeling.resources import KNOWN
+from usagelab.cli.terminal import busy
 from usagelab.corpora.models import Resource
+from usagelab.corpora.resources import resource_add, resource_download, resource_find
 
 
 @click.group("resource")
@@ -18,12 +21,30 @@ def resource() -> None:
 @click.argument("path", type=click.Path(exists=True, resolve_path=True, path_type=Path))
 def add(name: str, path: Path) -> None:
     """Let runs load the file or folder PATH as NAME. It is not copied."""
-    Resource.objects.update_or_create(name=check_name(name), defaults={"path": str(path)})
-    click.echo(f"{name} is now {path}.")
+    _announce(resource_add(name, path))
+
+
+@resource.command("download")
+@click.argument("name", type=click.Choice(list(KNOWN)))
+def download(name: str) -> None:
+    """Fetch a public resource into USAGELAB_HOME, under its own licence."""
+    with busy(f"Downloading {KNOWN[name].url}"):
+        added = resource_download(name)
+    _announce(added)
+
+
+def _announce(added: Resource) -> None:
+    click.echo(f"{added} is now {added.path}.")
+    if added.name in KNOWN and KNOWN[added.name].is_corpus:
+        click.echo(
+            f"To use it as a corpus: usagelab corpus add {added} {shlex.quote(added.path)} --language en"
+        )
 
 
 @resource.command("list")
 def show() -> None:
-    """Print each resource's name and path."""
-    for each in Resource.objects.all():
+    """Print each resource's name and path, and which public ones are missing."""
+    for name in KNOWN:
+        click.echo(f"{name}\t{resource_find(name) or 'missing'}")
+    for each in Resource.objects.exclude(name__in=KNOWN):
         click.echo(f"{each.name}\t{each.path}")

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 import modeling.corpus
 from annotation.formats.errors import InputError
 from annotation.formats.text import clean_word
+from modeling.resources import KNOWN
 from usagelab.accounts.models import User
 from usagelab.corpora.models import Corpus
 from usagelab.runs.models import State
@@ -34,6 +35,8 @@ def corpus_named(user: User | None, name: str) -> Corpus:
     if corpus is None:
         known = ", ".join(corpora_visible(user).values_list("name", flat=True))
         advice = f"There are: {known}." if known else "Add one with: usagelab corpus add."
+        if name in KNOWN and KNOWN[name].is_corpus:
+            advice = f"Run: usagelab resource download {name}, and then the command that it prints."
         raise InputError(f"There is no corpus named '{name}'. {advice}")
     if not corpus.is_ready:
         raise InputError(f"The corpus '{name}' is not ready: its analysis is {corpus.run.state}.")

@@ -1,6 +1,6 @@
 """Every kind of run, by name."""
 
-from usagelab.runs.kinds import corpus, shift_contextual, shift_spaces, terms
+from usagelab.runs.kinds import corpus, shift_contextual, shift_spaces, terms, wsg_data, wsg_train
 
 KINDS = {
     kind.name: kind
@@ -9,6 +9,8 @@ KINDS = {
         shift_spaces.SGNS,
         shift_spaces.PPMI,
         terms.KIND,
+        wsg_data.KIND,
+        wsg_train.KIND,
         corpus.KIND,
     )
 }
