@@ -1,11 +1,13 @@
 """Masked-LM training: tokens a second against stock BertForMaskedLM, on the same weights and batches.
 
-Both sides get batches grouped by length, mixed precision where the hardware has it, gradient clipping and
-fused Adam. The stock model runs with each of its attention kernels, and the faster one is the baseline.
+Both sides get the same batches of real sentences, grouped by length, mixed precision where the hardware
+has it, gradient clipping and fused Adam. The stock model also tries another attention kernel and smaller
+batches, and its fastest way is the baseline.
 """
 
 import copy
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,65 +19,75 @@ from benchmarks.harness.case import Case, seconds
 from benchmarks.harness.corpora import data
 from modeling.corpus import Analysis, Corpus, analyse
 from modeling.wsg.dataset import PAD
+from modeling.wsg.settings import TrainSettings
 from modeling.wsg.training.batches import MASKED_SHARE, Batch, by_length, framed, masked
 from modeling.wsg.training.forward import mlm_loss
 from modeling.wsg.training.hardware import Hardware, find_hardware
 
 SMALL = {"num_hidden_layers": 4, "hidden_size": 256, "num_attention_heads": 4, "intermediate_size": 1024}
-# The configuration, and the steps timed on a CPU.
-SIZES = {"4 layers of 256": (SMALL, 12), "BERT-base": ({}, 5)}
-# Sentences in a batch, and how many times the steps.
-SCALES = {"cpu": (32, 1), "cuda": (128, 20)}
-WARM_UP_STEPS = 1
+# The configuration, and the batches timed on a CPU.
+SIZES = {"4 layers of 256": (SMALL, 6), "BERT-base": ({}, 3)}
+BATCHES = {"cpu": 64, "cuda": 256}
+REPEATS = {"cpu": 1, "cuda": 40}
+# The stock model's attention kernel, and into how many steps it cuts a batch.
+STOCK = [("eager", 1), ("eager", 2), ("sdpa", 2)]
 
+Masked = tuple[Batch, np.ndarray]
 Loss = Callable[[BertForMaskedLM, Batch, np.ndarray], torch.Tensor]
 
 
 def run() -> Iterator[Case]:
     with find_hardware(mixed_precision=True) as hardware:
-        print(hardware)
-        size, repeats = SCALES[hardware.device.type]
-        batches = _batches(size)
+        held_out, *batches = sorted(
+            _batches(hardware.device.type), key=lambda batch: batch[0].tokens.shape[1]
+        )
         losses = []
-        for name, (shape, steps) in SIZES.items():
+        for name, (shape, count) in SIZES.items():
+            count *= REPEATS[hardware.device.type]
+            # Spread evenly over the lengths of sentences.
+            timed = [batches[(2 * step + 1) * len(batches) // (2 * count)] for step in range(count)]
             torch.manual_seed(0)
             bert = BertForMaskedLM(BertConfig(**shape)).to(hardware.device)
-            sides = {"ours": _Trainer(bert, mlm_loss, hardware)}
-            for kernel in ("sdpa", "eager"):
-                sides[kernel] = _Trainer(bert, _stock_loss, hardware)
-                sides[kernel].bert.set_attn_implementation(kernel)
-            timed = batches[WARM_UP_STEPS : WARM_UP_STEPS + steps * repeats]
-            spent = dict.fromkeys(sides, 0.0)
-            # Taking turns, so that a busy moment of the machine slows every side.
-            for number, batch in enumerate([*batches[:WARM_UP_STEPS], *timed]):
-                for side, trainer in sides.items():
-                    spent[side] += trainer.step(*batch) * (number >= WARM_UP_STEPS)
-            tokens = sum(int((batch.tokens != PAD).sum()) for batch, _ in timed)
-            stock = min(spent["sdpa"], spent["eager"])
-            yield Case(f"tokens a second, {name}", tokens / spent["ours"], tokens / stock)
-            ours, theirs = (sides[side].held_out_loss(*batches[-1]) for side in ("ours", "sdpa"))
-            losses.append(
-                Case(f"held-out loss after those steps, {name}", ours, theirs, lower_is_better=True)
+            sides = [
+                _Trainer(bert, mlm_loss, hardware),
+                *(_Trainer(bert, _stock_loss, hardware, *how) for how in STOCK),
+            ]
+            # In turns, so that a busy moment slows every side. The first turn is not timed.
+            spent = np.array(
+                [[seconds(partial(side.train, *batch)) for side in sides] for batch in [timed[-1], *timed]]
             )
+            ours, *stock = (
+                sum((batch.tokens != PAD).sum() for batch, _ in timed) / spent[1:].sum(0)
+            ).tolist()
+            print(
+                f"{hardware}. Stock:",
+                *(f"{how} {speed:.0f}" for how, speed in zip(STOCK, stock, strict=True)),
+            )
+            yield Case(f"tokens a second, {name}", ours, max(stock))
+            ends = (side.held_out_loss(*held_out) for side in sides[:2])
+            losses.append(Case(f"held-out loss after those steps, {name}", *ends, lower_is_better=True))
         yield from losses
 
 
 class _Trainer:
-    def __init__(self, bert: BertForMaskedLM, loss: Loss, hardware: Hardware) -> None:
-        self.bert, self.loss, self.hardware = copy.deepcopy(bert).train(), loss, hardware
-        self.optimizer = torch.optim.Adam(self.bert.parameters(), 5e-5, fused=True)
+    def __init__(
+        self, bert: BertForMaskedLM, loss: Loss, hardware: Hardware, kernel: str = "sdpa", steps: int = 1
+    ) -> None:
+        self.bert, self.loss, self.hardware, self.steps = copy.deepcopy(bert).train(), loss, hardware, steps
+        self.bert.set_attn_implementation(kernel)
+        self.optimizer = torch.optim.Adam(self.bert.parameters(), TrainSettings.pretrain_rate, fused=True)
 
-    def step(self, batch: Batch, answers: np.ndarray) -> float:
-        def work() -> None:
+    def train(self, batch: Batch, answers: np.ndarray) -> None:
+        answer_rows = batch.read.nonzero()[0]
+        for rows in np.array_split(np.arange(len(batch.tokens)), self.steps):
             with self.hardware.autocast():
-                loss = self.loss(self.bert, batch, answers)
+                part = Batch(batch.tokens[rows], batch.read[rows])
+                loss = self.loss(self.bert, part, answers[np.isin(answer_rows, rows)])
             loss.backward()
             torch.nn.utils.clip_grad_norm_(self.bert.parameters(), 1)
             self.optimizer.step()
             self.optimizer.zero_grad()
-            loss.item()  # waits for a GPU
-
-        return seconds(work)
+        loss.item()  # waits for a GPU
 
     @torch.no_grad()
     def held_out_loss(self, batch: Batch, answers: np.ndarray) -> float:
@@ -89,7 +101,7 @@ def _stock_loss(bert: BertForMaskedLM, batch: Batch, answers: np.ndarray) -> tor
     return bert(input_ids=tokens, attention_mask=tokens != PAD, labels=labels).loss
 
 
-def _batches(size: int) -> list[tuple[Batch, np.ndarray]]:
+def _batches(device: str) -> list[Masked]:
     """WikiText's sentences in BERT's own vocabulary, cut to 64 tokens."""
     with TemporaryDirectory() as scratch:
         analyse([data("corpora/wikitext2")], Path(scratch), Analysis("en"))
@@ -100,5 +112,6 @@ def _batches(size: int) -> list[tuple[Batch, np.ndarray]]:
     starts = np.cumsum(lengths) - lengths
     chances = np.where(np.arange(len(tokenizer)) > tokenizer.mask_token_id, MASKED_SHARE, 0)
     random = np.random.default_rng(0)
-    groups = by_length(lengths, size, random)
+    size = BATCHES[device]
+    groups = [group for group in by_length(lengths, size, random) if len(group) == size]
     return [masked(framed(text, starts[group], lengths[group]), chances, random) for group in groups]

@@ -35,7 +35,7 @@ class Hardware:
     def __str__(self) -> str:
         name = torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else "CPU"
         precision = str(self.dtype).removeprefix("torch.")
-        return f"{self.processes} × {name}, {torch.get_num_threads()} threads, {precision}"
+        return f"{self.processes} × {name}, {precision}, threads: {torch.get_num_threads()}"
 
 
 @contextmanager

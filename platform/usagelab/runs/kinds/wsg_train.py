@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field, create_model
+from pydantic import Field, SerializerFunctionWrapHandler, create_model, model_serializer
 
 from annotation.studies.models import Gold
 from modeling.wsg.dataset import Dataset
@@ -33,11 +33,13 @@ class PresetSettings(Settings):
         "test", description="The verbs to score. Compare settings on development, and run test once."
     )
 
+    @model_serializer(mode="wrap")
+    def _without_unchanged(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {name: value for name, value in dump(self).items() if value not in (None, "preset")}
+
     def for_library(self) -> TrainSettings:
         values = self.model_dump(include={field.name for field in fields(TrainSettings)})
-        changes = {
-            name: SWITCH.get(value, value) for name, value in values.items() if value not in (None, "preset")
-        }
+        changes = {name: SWITCH.get(value, value) for name, value in values.items()}
         method: Method | None = None if self.method == "preset" else self.method
         return preset_settings(self.preset, method, **changes)
 
