@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from itertools import islice, product
 from pathlib import Path
 
+import numpy as np
 from pydantic import TypeAdapter
 
+from annotation.measures.estimate import Estimate
 from benchmarks.harness.case import Case
 from benchmarks.harness.corpora import HOME, corpus, data
 from benchmarks.harness.resources import find
@@ -20,9 +22,10 @@ from modeling.wsg.data.preparation import prepare
 from modeling.wsg.dataset import EXAMPLES, Dataset
 from modeling.wsg.needs import locate
 from modeling.wsg.published import TABLE_2
-from modeling.wsg.results import RESULTS, Results
+from modeling.wsg.results import PAIRS, RESULTS, Results
 from modeling.wsg.settings import MODELS, DataSettings, preset_settings
 from modeling.wsg.training.experiment import train
+from modeling.wsg.training.ranking import Ranking
 
 FOLDER = HOME / "wsg"
 # Half of en_wikipedia: 10 million words.
@@ -43,7 +46,21 @@ def run() -> Iterator[Case]:
             cells = (f"{score.mrr:.1f} ± {score.sd:.1f}" for score in results.before_and_after(model))
             print(model, *cells, *TABLE_2[senses, partition][model], sep=" | ")
         supervised = {score.model: score.mrr for score in results.scores if score.supervised}
-        yield Case(name, supervised["prototype"], max(supervised["mlm"], supervised["sts"]))
+        baseline = max("mlm", "sts", key=supervised.__getitem__)
+        lead = _lead(Dataset.load(dataset), out / PAIRS, baseline)
+        print(f"prototype minus {baseline}: {lead.value:.1f}, 95% interval {lead.low:.1f} to {lead.high:.1f}")
+        yield Case(name, supervised["prototype"], supervised[baseline])
+
+
+def _lead(dataset: Dataset, pairs: Path, baseline: str) -> Estimate:
+    """Paired: both models were ranked on the same trials."""
+    numbers = {child.token: number for number, child in enumerate(dataset.children)}
+    rows = np.array([line.split("\t") for line in pairs.read_text("utf-8").splitlines()])
+    ours, theirs = (rows[(rows[:, 2] == model) & (rows[:, 3] == "1")] for model in ("prototype", baseline))
+    sources, targets = (np.array([numbers[token] for token in ours[:, column]]) for column in (0, 1))
+    verbs = np.array([child.verb for child in dataset.children])[targets]
+    differences = (ours[:, 4:].astype(float) - theirs[:, 4:].astype(float)) / 100
+    return Ranking(sources, targets, verbs, differences).mrr()
 
 
 def prepared(settings: DataSettings) -> Path:

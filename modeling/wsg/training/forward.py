@@ -46,13 +46,9 @@ def states(bert: BertForMaskedLM, batch: Batch) -> Tensor:
     return hidden
 
 
-def logits(bert: BertForMaskedLM, batch: Batch) -> Tensor:
-    """(positions, vocabulary)"""
-    return bert.cls(states(bert, batch))
-
-
 def mlm_loss(bert: BertForMaskedLM, batch: Batch, answers: np.ndarray) -> Tensor:
-    return functional.cross_entropy(logits(bert, batch), torch.as_tensor(answers, device=bert.device))
+    logits = bert.cls(states(bert, batch))  # (positions, vocabulary)
+    return functional.cross_entropy(logits, torch.as_tensor(answers, device=bert.device))
 
 
 def dropout(values: Tensor, rate: float) -> Tensor:

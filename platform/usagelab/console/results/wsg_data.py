@@ -60,4 +60,4 @@ def _sentences(run: Run, child: int) -> list[tuple[str, list[Usage]]]:
     ]
 
 
-PAGE = ResultPage("console/wsg_data.html", context)
+PAGE = ResultPage("console/results/wsg_data.html", context)

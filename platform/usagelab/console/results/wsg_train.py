@@ -36,4 +36,4 @@ def curves(run: Run) -> "Figure":
     return loss_curves(READER.validate_python(run.result))
 
 
-PAGE = ResultPage("console/wsg_train.html", context, {"mrr": mrr, "curves": curves})
+PAGE = ResultPage("console/results/wsg_train.html", context, {"mrr": mrr, "curves": curves})
