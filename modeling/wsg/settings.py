@@ -153,7 +153,7 @@ PRESETS: dict[Preset, TrainSettings] = {
     "cpu": _CPU,
     "paper": TrainSettings(),
 }
-# The options that helped on the development parents.
+# The options that helped on the development verbs, at the scale of the cpu preset.
 IMPROVEMENTS: dict[str, Any] = {
     "context_start": True,
     "freeze_embeddings": True,
@@ -162,6 +162,9 @@ IMPROVEMENTS: dict[str, Any] = {
     "episode": 96,
     "support": 2,
     "baseline_batch": 96,
+    # With a few hundred verbs, further epochs only learn the training pairs by heart.
+    "chaining_epochs": 1,
+    "baseline_epochs": 1,
 }
 
 
