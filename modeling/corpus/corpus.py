@@ -51,7 +51,7 @@ class Corpus:
         self._lemmas = _table(folder / layout.LEMMAS, layout.LEMMA_ROW)
         self._words = _table(folder / layout.WORDS, layout.WORD_ROW)
         self._particles = _table(folder / layout.PARTICLES, layout.PARTICLE_ROW)
-        self._senses = _table(folder / layout.SENSES, np.dtype("u1"))
+        self._senses = folder / layout.SENSES
 
     def count(self, word: str, *, exact: bool = False) -> WordCount:
         """All zero for a word that is not here."""
@@ -112,11 +112,12 @@ class Corpus:
 
     @property
     def has_senses(self) -> bool:
-        return bool(len(self._senses))
+        return self._senses.exists() and self._senses.stat().st_size > 0
 
     def sense_tagged(self) -> list[Passage]:
         """The sentences in which the files gave a word a sense."""
-        return list(map(senses.from_line, self._senses.tobytes().splitlines()))
+        lines = self._senses.read_bytes().splitlines() if self.has_senses else []
+        return list(map(senses.from_line, lines))
 
     def _in_running_text(self) -> np.ndarray:
         """(words,)"""

@@ -15,7 +15,7 @@ SENTENCES = "sentences.bin"
 LEMMAS = "lemmas.bin"
 WORDS = "words.bin"
 PARTICLES = "particles.bin"
-# Empty unless the files had senses: a sentence and its tokens a line, as the files gave them.
+# Empty or absent unless the files had senses: a sentence and its tokens a line, as the files gave them.
 SENSES = "senses.jsonl"
 FILES = (SUMMARY, VOCABULARY, TEXT, SENTENCES, LEMMAS, WORDS, PARTICLES, SENSES)
 
