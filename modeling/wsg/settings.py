@@ -162,9 +162,8 @@ IMPROVEMENTS: dict[str, Any] = {
     "episode": 96,
     "support": 2,
     "baseline_batch": 96,
-    # With a few hundred verbs, further epochs only learn the training pairs by heart.
+    # With a few hundred verbs, a chaining model learns the training pairs by heart in further epochs.
     "chaining_epochs": 1,
-    "baseline_epochs": 1,
 }
 
 
