@@ -22,8 +22,7 @@ LAST_LAYERS = 4
 USAGES_A_SENSE = 30
 USAGES_AT_ONCE = 20_000
 # Chosen on held-out parts of SemCor.
-DEFINITION_WEIGHT = 0.5
-PRIOR_WEIGHT = 0.01
+PRIOR_WEIGHT = 0.02
 
 
 class SenseTagger(Protocol):
@@ -62,11 +61,10 @@ class NearestSense:
         )
         encoded = self._encode(usages, len(rows) + len(known) + len(unsure), progress)
 
-        defined = np.array([next(encoded) for _ in rows])  # (senses, dimensions)
-        sums = defined.copy()
+        sums = np.array([next(encoded) for _ in rows])  # (senses, dimensions), from the definitions
         for sense in senses:
             sums[rows[sense]] += next(encoded)
-        vectors = normalize(sums) + DEFINITION_WEIGHT * defined
+        vectors = normalize(sums)
         bonus = PRIOR_WEIGHT * np.log1p([counts[sense] for sense in rows])
         for index, vector in zip(unsure, encoded, strict=True):
             candidates = [rows[sense] for sense in options[index]]
