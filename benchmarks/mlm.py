@@ -1,11 +1,9 @@
 """Masked-LM training: tokens a second against stock BertForMaskedLM, on the same weights and batches.
 
-Both sides get the same batches of real sentences, grouped by length, mixed precision where the hardware
-has it, gradient clipping and fused Adam. The stock model also tries another attention kernel and smaller
-batches, and its fastest way is the baseline.
+Both sides get real sentences grouped by length, mixed precision where the hardware has it, gradient clipping
+and fused Adam. On a CPU the stock model is fastest with eager attention and batches of half our size.
 """
 
-import copy
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -22,15 +20,13 @@ from modeling.wsg.dataset import PAD
 from modeling.wsg.settings import TrainSettings
 from modeling.wsg.training.batches import MASKED_SHARE, Batch, by_length, framed, masked
 from modeling.wsg.training.forward import mlm_loss
-from modeling.wsg.training.hardware import Hardware, find_hardware
+from modeling.wsg.training.hardware import Hardware, find_hardware, reuse_memory
 
 SMALL = {"num_hidden_layers": 4, "hidden_size": 256, "num_attention_heads": 4, "intermediate_size": 1024}
 # The configuration, and the batches timed on a CPU.
-SIZES = {"4 layers of 256": (SMALL, 6), "BERT-base": ({}, 3)}
+SIZES = {"4 layers of 256": (SMALL, 4), "BERT-base": ({}, 2)}
 BATCHES = {"cpu": 64, "cuda": 256}
 REPEATS = {"cpu": 1, "cuda": 40}
-# The stock model's attention kernel, and into how many steps it cuts a batch.
-STOCK = [("eager", 1), ("eager", 2), ("sdpa", 2)]
 
 Masked = tuple[Batch, np.ndarray]
 Loss = Callable[[BertForMaskedLM, Batch, np.ndarray], torch.Tensor]
@@ -38,44 +34,48 @@ Loss = Callable[[BertForMaskedLM, Batch, np.ndarray], torch.Tensor]
 
 def run() -> Iterator[Case]:
     with find_hardware(mixed_precision=True) as hardware:
-        held_out, *batches = sorted(
-            _batches(hardware.device.type), key=lambda batch: batch[0].tokens.shape[1]
-        )
-        losses = []
-        for name, (shape, count) in SIZES.items():
-            count *= REPEATS[hardware.device.type]
-            # Spread evenly over the lengths of sentences.
-            timed = [batches[(2 * step + 1) * len(batches) // (2 * count)] for step in range(count)]
-            torch.manual_seed(0)
-            bert = BertForMaskedLM(BertConfig(**shape)).to(hardware.device)
-            sides = [
-                _Trainer(bert, mlm_loss, hardware),
-                *(_Trainer(bert, _stock_loss, hardware, *how) for how in STOCK),
+        print(hardware)
+        batches = sorted(_batches(hardware.device.type), key=lambda batch: batch[0].tokens.shape[1])
+
+        def measure(loss: Loss, steps: int = 1) -> list[tuple[float, float]]:
+            return [
+                _Trainer(shape, loss, hardware, steps).measure(batches, count)
+                for shape, count in SIZES.values()
             ]
-            # In turns, so that a busy moment slows every side. The first turn is not timed.
-            spent = np.array(
-                [[seconds(partial(side.train, *batch)) for side in sides] for batch in [timed[-1], *timed]]
-            )
-            ours, *stock = (
-                sum((batch.tokens != PAD).sum() for batch, _ in timed) / spent[1:].sum(0)
-            ).tolist()
-            print(
-                f"{hardware}. Stock:",
-                *(f"{how} {speed:.0f}" for how, speed in zip(STOCK, stock, strict=True)),
-            )
-            yield Case(f"tokens a second, {name}", ours, max(stock))
-            ends = (side.held_out_loss(*held_out) for side in sides[:2])
-            losses.append(Case(f"held-out loss after those steps, {name}", *ends, lower_is_better=True))
-        yield from losses
+
+        # Stock comes first, because our trainer's setting of the allocator cannot be undone.
+        halved = measure(_stock_loss, steps=2)
+        whole = measure(_stock_loss) if hardware.device.type == "cuda" else halved
+        reuse_memory()
+        ours, tuned = measure(mlm_loss), measure(_stock_loss)
+    for at, name in enumerate(SIZES):
+        yield Case(f"tokens a second, {name}", ours[at][0], max(halved[at][0], whole[at][0]))
+    for at, name in enumerate(SIZES):
+        yield Case(f"tokens a second if stock gets our allocator setting, {name}", ours[at][0], tuned[at][0])
+        yield Case(
+            f"held-out loss after the same steps, {name}", ours[at][1], tuned[at][1], lower_is_better=True
+        )
 
 
 class _Trainer:
-    def __init__(
-        self, bert: BertForMaskedLM, loss: Loss, hardware: Hardware, kernel: str = "sdpa", steps: int = 1
-    ) -> None:
-        self.bert, self.loss, self.hardware, self.steps = copy.deepcopy(bert).train(), loss, hardware, steps
-        self.bert.set_attn_implementation(kernel)
+    def __init__(self, shape: dict[str, int], loss: Loss, hardware: Hardware, steps: int) -> None:
+        """Cuts each batch into `steps` smaller ones."""
+        torch.manual_seed(0)
+        kernel = "sdpa" if hardware.device.type == "cuda" else "eager"
+        self.bert = BertForMaskedLM(BertConfig(**shape, attn_implementation=kernel)).to(hardware.device)
+        self.loss, self.hardware, self.steps = loss, hardware, steps
         self.optimizer = torch.optim.Adam(self.bert.parameters(), TrainSettings.pretrain_rate, fused=True)
+
+    def measure(self, by_width: list[Masked], count: int) -> tuple[float, float]:
+        """Tokens a second on batches spread evenly over the widths, and then the loss on another."""
+        count *= REPEATS[self.hardware.device.type]
+        timed = [by_width[1 + (2 * step + 1) * (len(by_width) - 1) // (2 * count)] for step in range(count)]
+        # The second pass counts: in the first, memory grows and kernels are compiled for each shape.
+        for _ in range(2):
+            spent = sum(seconds(partial(self.train, *batch)) for batch in reversed(timed))
+        with torch.no_grad():
+            loss = self.loss(self.bert.eval(), *by_width[0]).item()
+        return sum(int((batch.tokens != PAD).sum()) for batch, _ in timed) / spent, loss
 
     def train(self, batch: Batch, answers: np.ndarray) -> None:
         answer_rows = batch.read.nonzero()[0]
@@ -88,10 +88,6 @@ class _Trainer:
             self.optimizer.step()
             self.optimizer.zero_grad()
         loss.item()  # waits for a GPU
-
-    @torch.no_grad()
-    def held_out_loss(self, batch: Batch, answers: np.ndarray) -> float:
-        return self.loss(self.bert.eval(), batch, answers).item()
 
 
 def _stock_loss(bert: BertForMaskedLM, batch: Batch, answers: np.ndarray) -> torch.Tensor:

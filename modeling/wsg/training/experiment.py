@@ -16,7 +16,7 @@ from modeling.wsg.results import PAIRS, Results, Score
 from modeling.wsg.settings import MODELS, TrainSettings
 from modeling.wsg.training.context_start import start_from_contexts
 from modeling.wsg.training.evaluation import evaluate
-from modeling.wsg.training.hardware import Hardware, find_hardware
+from modeling.wsg.training.hardware import Hardware, find_hardware, reuse_memory
 from modeling.wsg.training.loop import fit
 from modeling.wsg.training.network import Network
 from modeling.wsg.training.objectives import Pretraining, Supervised
@@ -51,6 +51,8 @@ def train(
 
     with find_hardware(settings.mixed_precision) as hardware:
         log.info("Training on %s", hardware)
+        if hardware.device.type == "cpu":
+            reuse_memory()
         _claim(checkpoints, dataset, settings, hardware, saved)
         network = Network(dataset, settings, hardware)
         untrained = evaluate(network, "prototype", trials) if hardware.leads else None

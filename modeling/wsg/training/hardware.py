@@ -1,6 +1,8 @@
 """The device, its precision, and this process's place among those that torchrun started."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +13,8 @@ from torch import distributed
 
 # The others wait while the first process evaluates.
 PATIENCE = timedelta(hours=6)
+# glibc's numbers for two settings of malloc.
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,14 @@ class Hardware:
         name = torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else "CPU"
         precision = str(self.dtype).removeprefix("torch.")
         return f"{self.processes} × {name}, {precision}, threads: {torch.get_num_threads()}"
+
+
+def reuse_memory() -> None:
+    """For the rest of the process. Otherwise glibc hands large tensors back after every step."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_MMAP_MAX, 0)
+        mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 @contextmanager
