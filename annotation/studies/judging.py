@@ -1,10 +1,10 @@
 """Storing an annotator's judgment exactly once, and a researcher's ruling."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, TypeVar, cast
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, models, transaction
 from django.http import Http404
 from pydantic import BaseModel, Field
 
@@ -21,6 +21,10 @@ from annotation.studies.models import (
 )
 
 MAX_COMMENT = 2000
+# A submit's queries are written out, as the ORM takes longer to build them than the database to answer.
+FILL_SLOT = "UPDATE studies_slot SET participant_id = %s, lease_ends = NULL, judgment_id = %s WHERE id = %s"
+
+Row = TypeVar("Row", Showing, Judgment, Slot)
 
 
 class Submission(BaseModel):
@@ -46,22 +50,21 @@ class Outcome(StrEnum):
 def judgment_submit(participant: Participant, submission: Submission) -> tuple[Outcome, Judgment | None]:
     """Also returns the judgment that now stands. When this returns, the commit is done."""
     # The lock makes a second submit for this pair wait and then see the first.
-    showing = (
-        Showing.objects.select_for_update().filter(token=submission.pair, participant=participant).first()
-    )
-    if showing is None:
+    showings = _locked(Showing, participant, "token", submission.pair)
+    if not showings:
         raise Http404("This pair was not given to you.")
-    own = Judgment.objects.annotations().filter(pair=showing.pair_id, participant=participant)
-    earlier = list(own.order_by("id"))
+    showing = showings[0]
+    own = _locked(Judgment, participant, "pair", showing.pair_id)
+    earlier = [judgment for judgment in own if judgment.kind != JudgmentKind.ADJUDICATION]
     current = earlier[-1] if earlier else None
     if any(judgment.key == submission.key for judgment in earlier):
         return Outcome.SAVED, current
     if submission.replaces != (current.key if current else None):
         return Outcome.CONFLICT, current
-    slots = Slot.objects.filter(pair=showing.pair_id).values_list("pk", flat=True)
-    slot = slots.filter(participant=participant).select_for_update().first()
+    slot = next(iter(_locked(Slot, participant, "pair", showing.pair_id)), None)
     if slot is None and current is None and not participant.excluded:  # no lease, but the pair may need it
-        slot = slots.filter(participant=None).select_for_update(skip_locked=True).first()
+        open_slots = Slot.objects.filter(pair=showing.pair_id, participant=None)
+        slot = open_slots.select_for_update(skip_locked=True).first()
     judgment = Judgment.objects.create(
         pair_id=showing.pair_id,
         participant=participant,
@@ -74,10 +77,22 @@ def judgment_submit(participant: Participant, submission: Submission) -> tuple[O
         milliseconds=submission.milliseconds,
     )
     if slot is not None:
-        Slot.objects.filter(pk=slot).update(participant=participant, lease_ends=None, judgment=judgment)
+        with connection.cursor() as cursor:
+            cursor.execute(FILL_SLOT, [participant.pk, judgment.pk, slot.pk])
     if submission.broken:
         _flag(showing, submission.broken)
     return Outcome.SAVED, judgment
+
+
+def _locked(model: type[Row], participant: Participant, field: str, value: object) -> list[Row]:
+    """The participant's rows with this value, oldest first. SQLite has locked the whole database already."""
+    column = cast(models.Field, model._meta.get_field(field))
+    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    query = (
+        f"SELECT * FROM {model._meta.db_table} WHERE participant_id = %s AND {column.column} = %s "
+        f"ORDER BY id {lock}"
+    )
+    return list(model.objects.raw(query, [participant.pk, column.get_db_prep_value(value, connection)]))
 
 
 def _kind_without_slot(showing: Showing, current: Judgment | None) -> str:
