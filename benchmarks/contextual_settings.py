@@ -15,8 +15,8 @@ import numpy as np
 
 from annotation.formats.dataset import Usage
 from annotation.formats.reading import read_dataset
+from annotation.formats.targets import parse_spans
 from annotation.formats.text import clean_word
-from annotation.formats.wug_reader import parse_spans
 from annotation.measures.gold import Rules, summarise
 from annotation.measures.ranks import spearman
 from benchmarks.harness.case import Case

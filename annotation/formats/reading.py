@@ -1,32 +1,80 @@
 """From whatever a researcher points at to a dataset."""
 
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 
-from annotation.formats.dataset import Dataset
+from annotation.formats.builder import MOST_PROBLEMS, Builder, TooManyProblemsError
+from annotation.formats.dataset import Dataset, Word
 from annotation.formats.errors import InputError
-from annotation.formats.tree import open_tree
-from annotation.formats.word_tables import SCORES_FILE, read_word_scores
-from annotation.formats.wug_reader import holds_wug, read_wug
+from annotation.formats.readers import (
+    Options,
+    Reader,
+    Source,
+    comedi,
+    durel,
+    phitag,
+    scores,
+    spreadsheet,
+    wic,
+    wug,
+)
+from annotation.formats.tree import Tree, open_tree, tree_of
 
 MAX_WORD_TABLE_BYTES = 50_000_000
+PROBLEMS_IN_MESSAGE = 10
+# The first that recognises the files reads them.
+READERS: tuple[Reader, ...] = (phitag, comedi, wug, durel, wic, spreadsheet, scores)
 
 
-def read_dataset(source: Path, column: str = "", high_means_change: bool | None = None) -> Dataset:
-    """A folder or zip in the WUG layout, or a word-and-score file, to which the options apply."""
-    if not source.exists():
-        raise InputError(f"{source}: there is no such file or folder.")
-    if source.is_dir() or source.suffix.lower() == ".zip":
-        with open_tree(source) as tree:
-            scores = [path for path in tree if path.name == SCORES_FILE]
-            if holds_wug(tree) or len(scores) != 1:
-                return read_wug(tree)
-            data, name = tree[scores[0]](), str(scores[0])
-    elif source.stem.lower() in ("uses", "judgments", "instances"):
-        raise InputError(f"{source.name} is one file of a dataset. Import the whole folder, or a zip of it.")
-    else:
-        data, name = read_word_table(source), source.name
-    word_scores, notes = read_word_scores(data, name, column, high_means_change)
-    return Dataset(word_scores=word_scores, notes=notes)
+@dataclass(frozen=True)
+class Reading:
+    # The reader's name.
+    form: str
+    # Without the rows that are bad.
+    dataset: Dataset
+    problems: list[str]
+
+    def checked(self) -> Dataset:
+        if not self.problems:
+            return self.dataset
+        more = len(self.problems) - PROBLEMS_IN_MESSAGE
+        rest = [f"There are {more:,} more problems. The preview lists them."] * (more > 0)
+        raise InputError("\n".join(self.problems[:PROBLEMS_IN_MESSAGE] + rest))
+
+
+def read_dataset(
+    source: Path, column: str = "", high_means_change: bool | None = None, language: str = ""
+) -> Dataset:
+    """A file, folder or zip in any form that has a reader. Raises InputError if any row is bad."""
+    return read_path(source, Options(language, column, high_means_change)).checked()
+
+
+def read_path(path: Path, options: Options, known: Iterable[Word] = ()) -> Reading:
+    """`known` are the words of the study that the files will be added to."""
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file or folder.")
+    many = path.is_dir() or path.suffix.lower() == ".zip"
+    with open_tree(path) if many else nullcontext(tree_of([path, *wic.files_beside(path)])) as tree:
+        return read_tree(tree, options, known)
+
+
+def read_tree(tree: Tree, options: Options, known: Iterable[Word] = ()) -> Reading:
+    source, builder = Source(tree, options), Builder(known)
+    reader = next((each for each in READERS if each.recognises(source)), None)
+    if reader is None:
+        raise InputError(
+            "No dataset was found. Expected a uses.csv for each word, a table with the columns word and "
+            "sentence, or one file of words and scores."
+        )
+    try:
+        reader.read(source, builder)
+    except TooManyProblemsError:
+        builder.problems.append(f"Reading stopped after {MOST_PROBLEMS:,} problems.")
+    if not builder.words and not builder.word_scores and not builder.problems:
+        raise InputError("The tables have a header but no rows.")
+    return Reading(reader.NAME, builder.dataset(), builder.problems)
 
 
 def read_word_table(source: Path) -> bytes:

@@ -1,34 +1,37 @@
 """Tables with a header, as editors, scripts and spreadsheets save them."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
+from annotation.formats import limits
 from annotation.formats.errors import InputError, at_line
 from annotation.formats.text import decode
+from annotation.formats.workbook import is_workbook, read_workbook
 
 DELIMITERS = "\t;,"
 TITLE_LINES = 20
-MAX_ROWS = 5_000_000
-MAX_CELL = 1_000_000
+# What else people call a column. Such a name counts only where the standard one is missing.
 SYNONYMS = {
-    "target": "lemma",
-    "word": "lemma",
-    "judgement": "judgment",
-    "indices_target_token": "indexes_target_token",
-    "indices_target_sentence": "indexes_target_sentence",
+    "lemma": ("word", "target", "target_word", "lexeme", "wort"),
+    "context": ("sentence", "text", "usage", "example", "satz", "kontext"),
+    "grouping": ("group", "period", "domain", "corpus", "gruppe"),
+    "identifier": ("id", "usage_id"),
+    "judgment": ("judgement", "rating", "label"),
+    "indexes_target_token": ("indices_target_token", "offsets", "offset", "span"),
+    "indexes_target_sentence": ("indices_target_sentence",),
 }
 # What a CSV writer produces: a quotation mark only around a cell, or doubled inside such a cell.
-WELL_QUOTED = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^"\t\n]*+)(?:[\t\n]|\Z))*+')
+WELL_QUOTED = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^"\t\n\r]*+)(?:[\t\n]|\Z))*+')
 QUOTE_IN_QUOTES = re.compile(r'(?:^|\t)"[^\t\n]*""[^\t\n]*"(?:\t|$)', re.MULTILINE)
 LINE_BREAKS = str.maketrans("\t\n\r", "   ")
 # Apostrophes count too, so that making text safe can be undone exactly.
 FORMULA = re.compile(r"""'*[\s"]*[=+\-@]""")
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE))
 
 # A line number and the cells of the row that starts there.
 Row = tuple[int, list[str]]
@@ -43,18 +46,23 @@ class Table:
     # Editors trim empty cells from the end of a line, so a row may stop after this many.
     needed: int
 
-    def records(self) -> Iterator[tuple[int, Record]]:
+    def records(self, report: Callable[[InputError], None] | None = None) -> Iterator[tuple[int, Record]]:
+        """A row of the wrong width is raised, or handed to `report` and passed over."""
         width = len(self.header)
         unnamed = [name for name in self.header if name.startswith("unnamed_")]
         for line, cells in self.rows:
             if len(cells) != width:
                 if len(cells) < self.needed or "".join(cells[width:]).strip():
-                    raise at_line(
+                    error = at_line(
                         self.file,
                         line,
                         f"the row has {len(cells)} cells, but the header has {width}. "
                         "Look for a missing cell, or a separator or line break inside the text.",
                     )
+                    if report is None:
+                        raise error
+                    report(error)
+                    continue
                 cells = (cells + [""] * width)[:width]
             record = dict(zip(self.header, cells, strict=True))
             for name in unnamed:
@@ -63,52 +71,123 @@ class Table:
             yield line, record
 
 
-def read_table(
-    data: bytes,
-    file: str,
-    required: Collection[str],
-    optional: Collection[str] = (),
-    fit: Callable[[Table], int] = lambda table: 0,
-) -> Table:
-    """Known columns get their standard names; the others keep theirs.
+@dataclass(frozen=True)
+class Sheet:
+    """A text file, or one sheet of a workbook with each row as a line of quoted, tab-separated cells."""
 
-    A tab-separated file can make sense both with and without CSV quoting. The reading with the higher
-    `fit` then wins.
-    """
-    lines = read_lines(data, file)
-    at, delimiter, header = _find_header(lines, file, required, {*required, *optional})
-    needed = 1 + max(header.index(name) for name in required)
-    body = lines[at + 1 :]
+    file: str
+    lines: list[str]
+    # Only a workbook's sheets have one.
+    name: str = ""
+    crlf: bool = False
 
-    def table(rows: Iterable[Row]) -> Table:
-        return Table(file, header, [row for row in rows if any(map(str.strip, row[1]))], needed)
+    def has(self, *columns: str) -> bool:
+        return any(
+            all(not keys.isdisjoint((name, *SYNONYMS.get(name, ()))) for name in columns)
+            for keys in (set(map(column_key, names)) for _, _, names in self._possible_headers())
+        )
 
-    if delimiter != "\t" or lines[at].startswith('"'):
-        return table(quoted_rows(body, file, delimiter, at + 2))
-    plain = table(enumerate((line.split("\t") for line in body), at + 2))
-    text = "\n".join(body)
-    if '"' not in text or not WELL_QUOTED.fullmatch(text):
-        return plain
-    quoted = table(quoted_rows(body, file, delimiter, at + 2))
-    ragged = [sum(len(cells) != len(header) for _, cells in each.rows) for each in (plain, quoted)]
-    if ragged[0] != ragged[1] or len(plain.rows) != len(quoted.rows):
-        return quoted if ragged[1] < ragged[0] else plain
-    if (lead := fit(quoted) - fit(plain)) != 0:
-        return quoted if lead > 0 else plain
-    return quoted if QUOTE_IN_QUOTES.search(text) else plain
+    def table(
+        self,
+        required: Collection[str],
+        optional: Collection[str] = (),
+        fit: Callable[[Table], int] = lambda table: 0,
+    ) -> Table:
+        """Known columns get their standard names; the others keep theirs.
+
+        A file can make sense in two ways, such as with and without CSV quoting. The higher `fit` then wins.
+        """
+        at, delimiter, header = self._header(required, {*required, *optional})
+        needed = 1 + max(header.index(name) for name in required)
+        body = self.lines[at + 1 :]
+
+        def table(rows: Iterable[Row]) -> Table:
+            return Table(self.file, header, [row for row in rows if any(map(str.strip, row[1]))], needed)
+
+        def with_quoting() -> Table:
+            found = table(quoted_rows(body, self.file, delimiter, at + 2))
+            if not self.crlf or not any("\n" in cell for _, cells in found.rows for cell in cells):
+                return found
+            # Offsets may count a line break inside a cell as one character or as two.
+            rows = ((line, [cell.replace("\n", "\r\n") for cell in cells]) for line, cells in found.rows)
+            return max(found, table(rows), key=fit)
+
+        if delimiter != "\t" or self.lines[at].startswith('"'):
+            return with_quoting()
+        plain = table(enumerate((line.split("\t") for line in body), at + 2))
+        text = "\n".join(body)
+        if '"' not in text or not WELL_QUOTED.fullmatch(text):
+            return plain
+        quoted = with_quoting()
+        ragged = [sum(len(cells) != len(header) for _, cells in each.rows) for each in (plain, quoted)]
+        if ragged[0] != ragged[1] or len(plain.rows) != len(quoted.rows):
+            return quoted if ragged[1] < ragged[0] else plain
+        if (lead := fit(quoted) - fit(plain)) != 0:
+            return quoted if lead > 0 else plain
+        return quoted if QUOTE_IN_QUOTES.search(text) else plain
+
+    def _possible_headers(self) -> Iterator[tuple[int, str, list[str]]]:
+        filled = ((at, line) for at, line in enumerate(self.lines) if line.strip('\t;," '))
+        for at, line in islice(filled, TITLE_LINES):
+            for delimiter in DELIMITERS:
+                yield at, delimiter, line.split(delimiter, limits.MAX_COLUMNS)
+
+    def _header(self, required: Collection[str], known: set[str]) -> tuple[int, str, list[str]]:
+        fewest = list(required)
+        for at, delimiter, names in self._possible_headers():
+            header = _standard_names(names, known)
+            missing = [name for name in required if name not in header]
+            if not missing:
+                if len(names) > limits.MAX_COLUMNS:
+                    raise at_line(self.file, at + 1, f"a table may have {limits.MAX_COLUMNS:,} columns.")
+                name, count = Counter(header).most_common(1)[0]
+                if count > 1:
+                    rivals = [given for given, each in zip(names, header, strict=True) if each == name]
+                    cause = f"the columns {' and '.join(rivals)} could each be '{name}'. Give one that name."
+                    twice = f"the header names the column '{name}' twice."
+                    raise at_line(
+                        self.file, at + 1, cause if len(set(map(column_key, rivals))) > 1 else twice
+                    )
+                return at, delimiter, header
+            fewest = min(fewest, missing, key=len)
+        raise at_line(
+            self.file, 1, f"the header needs the column{'s' * (len(fewest) > 1)} {', '.join(fewest)}."
+        )
 
 
-def read_lines(data: bytes, file: str) -> list[str]:
+def read_sheets(data: bytes, file: str) -> list[Sheet]:
+    """At least one. A workbook's empty and hidden sheets are left out."""
+    if is_workbook(data):
+        sheets = read_workbook(data, file)
+        return [
+            Sheet(f"{file}, sheet {name}" if len(sheets) > 1 else file, list(map(_quoted_line, rows)), name)
+            for name, rows in sheets.items()
+        ]
     text = decode(data, file)
     # Not splitlines(), which also cuts at characters that contexts contain, such as U+2028.
     newline = "\n" if "\n" in text else "\r"
-    if text.count(newline) > MAX_ROWS:
-        raise InputError(f"{file}: a file may have at most {MAX_ROWS:,} lines.")
-    return [line.rstrip("\r") for line in text.split(newline)]
+    if text.count(newline) > limits.MAX_ROWS:
+        raise InputError(f"{file}: a file may have at most {limits.MAX_ROWS:,} lines.")
+    lines = [line.rstrip("\r") for line in text.split(newline)]
+    if len(longest := max(lines, key=len)) > limits.MAX_LINE:
+        raise at_line(file, lines.index(longest) + 1, f"a line may have {limits.MAX_LINE:,} characters.")
+    return [Sheet(file, lines, crlf="\r\n" in text)]
+
+
+def _quoted_line(cells: list[str]) -> str:
+    return "\t".join('"' + cell.replace('"', '""') + '"' for cell in cells) if any(cells) else ""
+
+
+def read_lines(data: bytes, file: str) -> list[str]:
+    return read_sheets(data, file)[0].lines
+
+
+def read_table(data: bytes, file: str, required: Collection[str], optional: Collection[str] = ()) -> Table:
+    return read_sheets(data, file)[0].table(required, optional)
 
 
 def quoted_rows(lines: list[str], file: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO("\n".join(lines), newline=""), delimiter=delimiter, strict=True)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
     line = first_line
     try:
         for cells in reader:
@@ -123,31 +202,14 @@ def column_key(name: str) -> str:
     return re.sub(r"_(?=\d$)", "", key)
 
 
-def _find_header(
-    lines: list[str], file: str, required: Collection[str], known: set[str]
-) -> tuple[int, str, list[str]]:
-    fewest = list(required)
-    for at, line in enumerate(lines[:TITLE_LINES]):
-        for delimiter in DELIMITERS:
-            header = _standard_names(line.split(delimiter), known)
-            missing = [name for name in required if name not in header]
-            if not missing:
-                name, count = Counter(header).most_common(1)[0]
-                if count > 1:
-                    raise at_line(file, at + 1, f"the header names the column '{name}' twice.")
-                return at, delimiter, header
-            fewest = min(fewest, missing, key=len)
-    raise at_line(file, 1, f"the header needs the column{'s' * (len(fewest) > 1)} {', '.join(fewest)}.")
-
-
 def _standard_names(names: list[str], known: set[str]) -> list[str]:
     keys = [column_key(name) for name in names]
-    header = []
-    for position, (name, key) in enumerate(zip(names, keys, strict=True), 1):
-        if key in SYNONYMS and SYNONYMS[key] not in keys:
-            key = keys[position - 1] = SYNONYMS[key]
-        header.append(key if key in known else name.strip().strip('"') or f"unnamed_{position}")
-    return header
+    standard = {other: name for name in known - set(keys) for other in SYNONYMS.get(name, ())}
+    standard |= {name: name for name in known}
+    return [
+        standard.get(key) or name.strip().strip('"') or f"unnamed_{position}"
+        for position, (name, key) in enumerate(zip(names, keys, strict=True), 1)
+    ]
 
 
 def write_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

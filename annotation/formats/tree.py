@@ -1,52 +1,91 @@
 """A folder and a zip, read and written alike."""
 
 import io
+import lzma
+import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
+from annotation.formats import limits
 from annotation.formats.errors import InputError
 
-MAX_BYTES = 1_000_000_000
-MAX_FILES = 200_000
-TABLE_SUFFIXES = {".csv", ".tsv"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".jsonl"}
+# What file managers, notebooks and open spreadsheets leave behind.
+CLUTTER = re.compile(r"(^|/)(\._|~\$|\.~lock|__MACOSX/|\.ipynb_checkpoints/)")
 
 # Each table's path, and a function that reads it. A zip is never unpacked to disk.
 Tree = dict[PurePosixPath, Callable[[], bytes]]
+# A file's name, its size, and a function that reads it.
+Entry = tuple[str, int, Callable[[], bytes]]
 
 
 @contextmanager
 def open_tree(source: Path) -> Iterator[Tree]:
     if source.is_dir():
         files = (path for path in source.rglob("*") if path.is_file())
-        yield _tables([(f.relative_to(source).as_posix(), f.stat().st_size, f.read_bytes) for f in files])
+        yield _tree(_tables([_entry(path, source) for path in files]))
         return
+    with open_zip(source, source.name) as archive:
+        yield _tree(_tables(zip_entries(archive)))
+
+
+def tree_of(files: Iterable[Path]) -> Tree:
+    """Files that were named one by one are tables, whatever they end in."""
+    return _tree([_entry(path, path.parent) for path in files])
+
+
+def open_zip(source: Path | IO[bytes], file: str) -> zipfile.ZipFile:
     try:
-        archive = zipfile.ZipFile(source)
-    except zipfile.BadZipFile as error:
-        raise InputError(f"{source.name}: this zip is damaged or incomplete.") from error
-    with archive:
-        yield _tables([(_name(i), i.file_size, partial(_unpack, archive, i)) for i in archive.infolist()])
+        return zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise InputError(f"{file}: this file is damaged or incomplete.") from error
 
 
-def _tables(entries: list[tuple[str, int, Callable[[], bytes]]]) -> Tree:
+def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
+    return [(_name(info), info.file_size, partial(_unpack, archive, info)) for info in archive.infolist()]
+
+
+def _entry(path: Path, root: Path) -> Entry:
+    return path.relative_to(root).as_posix(), path.stat().st_size, path.read_bytes
+
+
+def _tables(entries: list[Entry]) -> list[Entry]:
+    return [
+        entry
+        for entry in entries
+        if PurePosixPath(entry[0]).suffix.lower() in TABLE_SUFFIXES and not CLUTTER.search(entry[0])
+    ]
+
+
+def _tree(entries: list[Entry]) -> Tree:
+    """The limits are checked here, before the slow work of reading rows."""
+    check_sizes(entries)
     tree: Tree = {}
-    total = 0
-    for name, size, read in sorted(entries, key=lambda entry: entry[0]):
+    lines = 0
+    for name, _, read in sorted(entries, key=lambda entry: entry[0]):
         path = PurePosixPath(unicodedata.normalize("NFC", name))
-        clutter = path.name.startswith("._") or {"__MACOSX", ".ipynb_checkpoints"} & set(path.parts)
-        if path.suffix.lower() in TABLE_SUFFIXES and not clutter:
-            if path in tree:
-                raise InputError(f"{path}: there are two files of this name.")
-            tree[path] = read
-            total += size
-    if total > MAX_BYTES or len(tree) > MAX_FILES:
-        raise InputError(f"A dataset may have at most {MAX_FILES:,} tables and {MAX_BYTES:,} bytes unpacked.")
+        if tree.setdefault(path, read) is not read:
+            raise InputError(f"{path}: there are two files of this name.")
+        lines += read().count(b"\n")
+        if lines > limits.MAX_ROWS:
+            raise InputError(f"{path}: too long. A dataset may have at most {limits.MAX_ROWS:,} lines.")
     return tree
+
+
+def check_sizes(entries: list[Entry]) -> None:
+    for name, size, _ in entries:
+        if size > limits.MAX_FILE_BYTES:
+            raise InputError(f"{name}: too large. A table may have at most {limits.MAX_FILE_BYTES:,} bytes.")
+    if len(entries) > limits.MAX_FILES or sum(size for _, size, _ in entries) > limits.MAX_BYTES:
+        raise InputError(
+            f"A dataset may have at most {limits.MAX_FILES:,} tables and {limits.MAX_BYTES:,} bytes unpacked."
+        )
 
 
 def _name(entry: zipfile.ZipInfo) -> str:
@@ -54,10 +93,14 @@ def _name(entry: zipfile.ZipInfo) -> str:
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if entry.file_size > max(limits.SMALL_BYTES, entry.compress_size * limits.MAX_PACKING_RATIO):
+        raise InputError(
+            f"{entry.filename}: too large. A file may unpack to {limits.MAX_PACKING_RATIO} times its size."
+        )
     try:
         with archive.open(entry) as packed:
             return packed.read(entry.file_size + 1)  # bounded, as the stated size may be a lie
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError) as error:
         raise InputError(f"{entry.filename}: cannot be unpacked. Is the zip damaged or encrypted?") from error
 
 

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.formats import tree
+from annotation.formats import limits, tree
 from annotation.formats.dataset import Dataset, Judgment, Pair, Usage, Word
 from annotation.formats.errors import InputError
-from annotation.formats.reading import read_dataset
+from annotation.formats.readers import Options
+from annotation.formats.reading import read_dataset, read_tree
 from annotation.formats.word_tables import read_word_counts, read_word_scores
-from annotation.formats.wug_reader import read_wug
 from annotation.formats.wug_writer import write_wug
 from annotation.measures.gold import Rules, content_hash
 
@@ -40,7 +40,9 @@ def quoted(rows, **dialect):
 
 def read(files):
     data = {name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()}
-    return read_wug({PurePosixPath(name): (lambda name=name: data[name]) for name in data})
+    return read_tree(
+        {PurePosixPath(name): (lambda name=name: data[name]) for name in data}, Options()
+    ).checked()
 
 
 def read_tables(uses, judgments):
@@ -188,7 +190,7 @@ def test_zips_folders_and_their_limits(tmp_path, monkeypatch):
     for name, cause in {"cut.zip": "damaged", "two.zip": "several datasets", "none": "no such file"}.items():
         with pytest.raises(InputError, match=cause):
             read_dataset(tmp_path / name)
-    monkeypatch.setattr(tree, "MAX_BYTES", 100)
+    monkeypatch.setattr(limits, "MAX_BYTES", 100)
     with pytest.raises(InputError, match="at most"):
         read_dataset(tmp_path / "a.zip")
 

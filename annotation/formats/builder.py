@@ -1,0 +1,283 @@
+"""Rows of any format become one checked dataset, and bad rows a list of problems."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from annotation.formats import limits
+from annotation.formats.dataset import Dataset, Judgment, Pair, Span, Usage, Word, WordScores, unordered
+from annotation.formats.errors import InputError, RowError, at_line
+from annotation.formats.tables import LINE_BREAKS, Record, Sheet, restore
+from annotation.formats.targets import NO_VALUE, on_word, parse_spans, targets_on_words
+from annotation.formats.text import clean_word
+
+MOST_PROBLEMS = 1000
+OPTIONAL_USAGE_COLUMNS = ("pos", "date", "description", "indexes_target_sentence")
+WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})(?:[.,]0*)?")
+RATINGS = {str(value): value for value in range(5)}
+
+# The columns that a table needs, and others that it may have.
+Columns = tuple[Collection[str], Collection[str]]
+T = TypeVar("T")
+
+
+class TooManyProblemsError(Exception):
+    """Reading on would tell the user nothing more."""
+
+
+class _AlreadyReportedError(RowError):
+    """The row names a usage whose own row was bad."""
+
+
+class Builder:
+    """Takes one row at a time, usages first, and checks it against those before.
+
+    A row that names no word belongs to the one word of its `folder`. Rows may refer to the usages of
+    `known`, the words of a study that the dataset will be added to.
+    """
+
+    def __init__(self, known: Iterable[Word] = ()) -> None:
+        self.words: dict[str, Word] = {}
+        self.word_scores: WordScores | None = None
+        self.notes: list[str] = []
+        self.problems: list[str] = []
+        # What is odd, and the names of the rows that are so.
+        self.findings: dict[str, list[str]] = defaultdict(list)
+        self._known = {word.lemma: {usage.identifier: usage for usage in word.usages} for word in known}
+        self._usages: dict[str, dict[str, Usage]] = defaultdict(dict)
+        # From each name that a usage goes by to its identifier.
+        self._names: dict[str, dict[str, str]] = defaultdict(dict)
+        self._pairs: dict[str, dict[tuple[str, str], Pair]] = defaultdict(dict)
+        self._lemmas_in: dict[str, set[str]] = defaultdict(set)
+        self._annotators: dict[str, str] = {}
+        self._rejected: set[str] = set()
+        for lemma, usages in self._known.items():
+            for usage in usages.values():
+                self._register(lemma, usage)
+
+    @property
+    def adds_to_study(self) -> bool:
+        return bool(self._known)
+
+    def report(self, error: InputError) -> None:
+        self.problems.append(str(error))
+        if len(self.problems) >= MOST_PROBLEMS:
+            raise TooManyProblemsError
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """A file that cannot be read is one problem, and the next file is still read."""
+        try:
+            yield
+        except InputError as error:
+            self.report(error)
+
+    def take(self, sheet: Sheet, columns: Columns, add: Callable[[Record, str], object], folder: str) -> None:
+        with self.reporting():
+            records = sheet.table(*columns, fit=targets_on_words).records(self.report)
+            self.take_rows(sheet.file, records if sheet.name else map(_restored, records), add, folder)
+
+    def take_rows(
+        self, file: str, rows: Iterable[tuple[int, T]], add: Callable[[T, str], object], folder: str = ""
+    ) -> None:
+        for line, row in rows:
+            try:
+                add(row, folder)
+            except _AlreadyReportedError:
+                pass
+            except RowError as error:
+                self.report(at_line(file, line, str(error)))
+
+    def add_usage(self, record: Record, folder: str) -> str:
+        """Returns its identifier. A row with none gets one that depends only on what the row says."""
+        given = record.pop("identifier", None)
+        with self.rejecting(given):
+            lemma = _name(clean_word(record.pop("lemma", "")) or folder, "lemma")
+            self._lemmas_in[folder].add(lemma)
+            self.words.setdefault(lemma, Word(lemma))
+            context = check_context(record.pop("context"))
+            spans = parse_spans(record.pop("indexes_target_token"), len(context))
+            # A spreadsheet or pandas may have saved 1 as 1.0.
+            grouping = re.sub(r"^(\d+)[.,]0$", r"\1", clean_word(record.pop("grouping", "")))
+            grouping = grouping and _name(grouping, "grouping")
+            identifier = (
+                _digest(lemma, grouping, context, spans) if given is None else _name(given, "identifier")
+            )
+        for name in OPTIONAL_USAGE_COLUMNS:
+            if not record.get(name, "").strip():
+                record.pop(name, None)
+        usage = Usage(identifier, context, spans, grouping, record)
+        stored = self._known.get(lemma, {}).get(identifier)
+        if stored and (stored.context.translate(LINE_BREAKS), stored.spans, stored.grouping) != (
+            context.translate(LINE_BREAKS),
+            spans,
+            grouping,
+        ):
+            raise RowError(f"the study has the usage '{identifier}' with another text, target or grouping.")
+        earlier = self._usages[lemma].setdefault(identifier, usage)
+        if earlier is not usage:
+            if given is not None and earlier != usage:
+                raise RowError(f"the identifier '{identifier}' is already used by another usage of {lemma}.")
+            self.findings["Usages that stand twice, and are kept once"].append(identifier)
+        self._register(lemma, usage)
+        return identifier
+
+    @contextmanager
+    def rejecting(self, identifier: str | None) -> Iterator[None]:
+        """If this usage is bad, rows that name it are not listed as problems too."""
+        try:
+            yield
+        except RowError:
+            self._rejected.add((identifier or "").strip())
+            raise
+
+    def add_annotator(self, record: Record, folder: str) -> None:
+        self._annotator(record["annotator"])
+
+    def add_pair(self, record: Record, folder: str) -> None:
+        word, first, second = self._pair(record, folder)
+        self._pairs[word.lemma].setdefault(unordered(first, second), Pair(first, second, record))
+
+    def add_judgment(self, record: Record, folder: str) -> None:
+        word, first, second = self._pair(record, folder)
+        value = _rating(record.pop("judgment"))
+        annotator = self._annotator(record.pop("annotator"))
+        pairs, key = self._pairs[word.lemma], unordered(first, second)
+        if key not in pairs:
+            pairs[key] = Pair(first, second)
+        comment = record.pop("comment", "")
+        word.judgments.append(Judgment(first, second, annotator, value, comment.strip() and comment, record))
+
+    def add_cluster(self, record: Record, folder: str) -> None:
+        word = self._word(record.get("lemma") or (folder if folder not in self._lemmas_in else ""), folder)
+        number = WHOLE_NUMBER.fullmatch(record["cluster"].strip())
+        if not number or int(number[1]) < -1:
+            raise RowError(f"the cluster '{record['cluster']}' is not a whole number from -1 up.")
+        identifier = self._identifier(word, record["identifier"])
+        if word.clusters.setdefault(identifier, int(number[1])) != int(number[1]):
+            raise RowError(f"the usage '{identifier}' is already in another cluster.")
+
+    def has_usage(self, lemma: str, name: str) -> bool:
+        return name.strip() in self._names.get(clean_word(lemma), ())
+
+    def dataset(self) -> Dataset:
+        for lemma, word in self.words.items():
+            word.usages, word.pairs = list(self._usages[lemma].values()), list(self._pairs[lemma].values())
+        words = list(self.words.values())
+        notes = [
+            f"{finding}: {len(names):,} ({', '.join(names[:3])}{', …' * (len(names) > 3)})."
+            for finding, names in (self.findings | _oddities(words)).items()
+            if names
+        ]
+        annotators = list(dict.fromkeys(self._annotators.values()))
+        return Dataset(words, annotators, self.word_scores, self.notes + notes)
+
+    def _register(self, lemma: str, usage: Usage) -> None:
+        self._names[lemma][usage.identifier] = usage.identifier
+        if system_name := usage.columns.get("identifier_system", "").strip():
+            self._names[lemma].setdefault(system_name, usage.identifier)
+
+    def _annotator(self, cell: str) -> str:
+        if cell not in self._annotators:
+            self._annotators[cell] = _name(clean_word(cell), "annotator")
+        return self._annotators[cell]
+
+    def _pair(self, record: Record, folder: str) -> tuple[Word, str, str]:
+        first, second = record.pop("identifier1"), record.pop("identifier2")
+        word = self._word(record.pop("lemma", ""), folder, first)
+        return word, self._identifier(word, first), self._identifier(word, second)
+
+    def _word(self, lemma: str, folder: str, usage: str = "") -> Word:
+        if word := self.words.get(lemma):
+            return word
+        if not (name := clean_word(lemma)):
+            beside = self._lemmas_in.get(folder, ())
+            fitting = (
+                beside if len(beside) == 1 else [each for each in self._names if self.has_usage(each, usage)]
+            )
+            if len(fitting) != 1:
+                self._check_not_rejected(usage)
+                cause = "several words have a" if fitting else "no word has a"
+                raise RowError(f"the row names no lemma, and {cause} usage with the identifier '{usage}'.")
+            (name,) = fitting
+        if name not in self.words and name not in self._known:
+            self._check_not_rejected(usage)
+            raise RowError(f"there are no usages of the word '{lemma}'.")
+        return self.words.setdefault(name, Word(name))
+
+    def _identifier(self, word: Word, cell: str) -> str:
+        if identifier := self._names[word.lemma].get(cell.strip()):
+            return identifier
+        self._check_not_rejected(cell)
+        raise RowError(f"the word {word.lemma} has no usage with the identifier '{cell.strip()}'.")
+
+    def _check_not_rejected(self, name: str) -> None:
+        if name.strip() and name.strip() in self._rejected:
+            raise _AlreadyReportedError
+
+
+def check_context(context: str) -> str:
+    if not context.strip():
+        raise RowError("the context is empty.")
+    if len(context) > limits.MAX_CONTEXT:
+        raise RowError(f"the context has {len(context):,} characters; the limit is {limits.MAX_CONTEXT:,}.")
+    return context
+
+
+def _restored(row: tuple[int, Record]) -> tuple[int, Record]:
+    """Only in a text file does a comment need an apostrophe to keep it from being a formula."""
+    if comment := row[1].get("comment"):
+        row[1]["comment"] = restore(comment)
+    return row
+
+
+def _digest(lemma: str, grouping: str, context: str, spans: tuple[Span, ...]) -> str:
+    # The letter keeps a spreadsheet from taking it for a number.
+    return "u" + hashlib.sha256(repr((lemma, grouping, context, spans)).encode()).hexdigest()[:12]
+
+
+def _name(cell: str, column: str) -> str:
+    name = cell.strip()
+    if not name:
+        raise RowError(f"the {column} is empty.")
+    if len(name) > limits.MAX_NAME:
+        raise RowError(f"the {column} has {len(name):,} characters; the limit is {limits.MAX_NAME}.")
+    return name
+
+
+def _rating(cell: str) -> int | None:
+    if cell in RATINGS:
+        return RATINGS[cell]
+    text = cell.strip()
+    if text.lower() in NO_VALUE:
+        return None
+    number = WHOLE_NUMBER.fullmatch(text)
+    if not number or not 0 <= int(number[1]) <= 4:
+        raise RowError(f"the judgment is '{text}', but must be 1, 2, 3, 4, or 0 for cannot decide.")
+    return int(number[1])
+
+
+def _oddities(words: list[Word]) -> dict[str, list[str]]:
+    usages = [usage for word in words for usage in word.usages]
+    ungrouped = [usage.identifier for usage in usages if not usage.grouping]
+    return {
+        "Usages with an empty target span": [usage.identifier for usage in usages if not usage.has_target],
+        "Usages whose target is not a whole word": [
+            usage.identifier
+            for usage in usages
+            if usage.has_target and not on_word(usage.context, usage.spans) and " " in usage.context
+        ],
+        "Usages with no grouping, which change scores leave out": ungrouped * (len(ungrouped) < len(usages)),
+        "Usages paired with themselves, which count for agreement only": [
+            pair.first for word in words for pair in word.pairs if pair.first == pair.second
+        ],
+        "Judgments with no rating, which count for nothing": [
+            f"{row.annotator} on {word.lemma}"
+            for word in words
+            for row in word.judgments
+            if row.value is None
+        ],
+    }

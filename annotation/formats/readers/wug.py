@@ -1,0 +1,90 @@
+"""The WUG layout: uses, instances, judgments and clusters for each word."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from annotation.formats.builder import OPTIONAL_USAGE_COLUMNS, Builder, Columns
+from annotation.formats.errors import InputError
+from annotation.formats.readers import Source
+from annotation.formats.tables import Record
+
+NAME = "the WUG layout"
+PAIR_COLUMNS = ("identifier1", "identifier2")
+# In the order in which they are read.
+COLUMNS: dict[str, Columns] = {
+    "uses": (
+        ("identifier", "context", "indexes_target_token"),
+        ("lemma", "grouping", "identifier_system", *OPTIONAL_USAGE_COLUMNS),
+    ),
+    "annotators": (("annotator",), ()),
+    "instances": (PAIR_COLUMNS, ("lemma",)),
+    "judgments": ((*PAIR_COLUMNS, "annotator", "judgment"), ("comment", "lemma", "round")),
+    "clusters": (("identifier", "cluster"), ("lemma",)),
+}
+ROLES = {
+    "uses": "uses",
+    "instances": "instances",
+    "judgments": "judgments",
+    "judgements": "judgments",
+    "annotations": "judgments",
+    "annotators": "annotators",
+}
+
+# For each role, its files and the word that each stands for where its rows name none.
+Files = dict[str, dict[PurePosixPath, str]]
+
+
+def recognises(source: Source) -> bool:
+    """A lone file of the layout, in no folder, is a spreadsheet."""
+    return any(
+        len(source.tree) > 1 or path.parent.name
+        for path in source.named(*(name for name, role in ROLES.items() if role != "annotators"))
+    )
+
+
+def read(source: Source, builder: Builder) -> None:
+    files: Files = defaultdict(dict)
+    for path in source.tree:
+        if "clusters" not in path.parent.parts[-2:] or "data" in path.parent.parts[-2:]:
+            files[ROLES.get(path.stem.lower(), "")][path] = path.parent.name
+        elif path.parent.name in ("clusters", "opt"):
+            files["clusters"][path] = path.stem
+    roots = sorted({str(path.parent.parent) for path in files["uses"]})
+    check_one([root for root in roots if PurePosixPath(root).name == "data"])
+    read_files(source, builder, files)
+
+
+def check_one(datasets: list[str]) -> None:
+    if len(datasets) > 1:
+        raise InputError(f"This holds several datasets ({', '.join(datasets[:5])}). Import one at a time.")
+
+
+def read_files(source: Source, builder: Builder, files: Files) -> None:
+    for role in ("uses", "instances", "judgments"):
+        seen: dict[tuple[PurePosixPath, str], PurePosixPath] = {}
+        for path, folder in files[role].items():
+            if (first := seen.setdefault((path.parent, folder), path)) != path:
+                raise InputError(f"Both {first} and {path} hold {role}. Remove one of them.")
+    if not files["uses"] and not builder.adds_to_study:
+        raise InputError("No uses.csv was found. A dataset has one for each word: data/<word>/uses.csv.")
+    for role, add in adders(builder).items():
+        for path, sheet in source.each(list(files[role]), builder):
+            builder.take(sheet, COLUMNS[role], add, files[role][path])
+
+
+def adders(builder: Builder) -> dict[str, Callable[[Record, str], object]]:
+    def add_instance(record: Record, folder: str) -> None:
+        # The DURel tool writes the lemma last, under a header that has it first.
+        lemma, first, second = record.get("lemma", ""), record["identifier1"], record["identifier2"]
+        if builder.has_usage(second, lemma) and not builder.has_usage(lemma, second):
+            record |= {"lemma": second, "identifier1": lemma, "identifier2": first}
+        builder.add_pair(record, folder)
+
+    return {
+        "uses": builder.add_usage,
+        "annotators": builder.add_annotator,
+        "instances": add_instance,
+        "judgments": builder.add_judgment,
+        "clusters": builder.add_cluster,
+    }

@@ -1,0 +1,77 @@
+"""Excel workbooks as rows of text."""
+
+import io
+import re
+from datetime import time, timedelta
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
+from annotation.formats import limits
+from annotation.formats.errors import InputError
+from annotation.formats.tree import check_sizes, open_zip, zip_entries
+
+COLUMN = re.compile(rb'c r="([A-Z]{1,3})')
+ROW = re.compile(rb'row r="(\d{1,9})')
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def read_workbook(data: bytes, file: str) -> dict[str, list[list[str]]]:
+    """The rows of each visible sheet that has any, from the sheet's first row and column."""
+    _check_size(data, file)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False, preserve_errors=True
+            )
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        }
+    except CalamineError as error:
+        raise InputError(f"{file}: this workbook cannot be read ({error}).") from error
+    found = {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items() if rows}
+    if not found:
+        raise InputError(f"{file}: the workbook is empty.")
+    if any("\0" in cell for rows in found.values() for row in rows for cell in row):
+        raise InputError(f"{file}: a cell holds a NUL character, which is not text.")
+    return found
+
+
+def _check_size(data: bytes, file: str) -> None:
+    with open_zip(io.BytesIO(data), file) as archive:
+        entries = zip_entries(archive)
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError(f"{file}: this is not an xlsx workbook. Save it as xlsx or CSV.")
+        check_sizes([(f"{file}, {name}", size, read) for name, size, read in entries])
+        cells = 0
+        for xml in (read() for name, _, read in entries if name.endswith(".xml")):
+            width = max(map(_column_number, set(COLUMN.findall(xml))), default=0)
+            cells += width * max(map(int, ROW.findall(xml)), default=0)
+            if cells > limits.MAX_SHEET_CELLS:
+                raise InputError(
+                    f"{file}: a workbook may span {limits.MAX_SHEET_CELLS:,} cells. "
+                    "Look for a stray cell far below or to the right of the table."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _text(cell: object) -> str:
+    match cell:
+        case str():
+            return cell
+        case float() if cell.is_integer():
+            return str(int(cell))
+        # Offsets such as 4:9 or 25:31 become times as they are typed.
+        case time(second=0):
+            return f"{cell.hour}:{cell.minute:02}"
+        case timedelta():
+            return "{}:{:02}".format(*divmod(round(cell.total_seconds() / 60), 60))
+        case CellError():
+            return cell.value
+    return str(cell)
