@@ -1,20 +1,13 @@
-"""Every route, as each kind of outsider. A new route is covered, or fails here, without being listed."""
+"""Roles, invitations, logins and limits. test_routes.py walks every route."""
 
-import pytest
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 
-from annotation.studies.golds import gold_freeze
 from annotation.studies.models import Invitation, Role
 from annotation.studies.people import invitation_create
-from tests import samples
 from usagelab.accounts.models import User
 from usagelab.accounts.services import first_account_token, user_add
-from usagelab.corpora.models import Corpus
-from usagelab.runs.models import Run, State
-from usagelab.runs.reports import report_create
 
-NAMES = {"name": "ranking", "extension": "svg", "kind_name": "shift-contextual"}
 ACCOUNT = {"username": "new", "password1": "correct horse battery", "password2": "correct horse battery"}
 
 
@@ -23,60 +16,6 @@ def client_of(name, **fields):
     client.user = User.objects.create_user(name, **fields)
     client.force_login(client.user)
     return client
-
-
-@pytest.fixture
-def routes(researcher):
-    """The address of each route of the panel, and whether it names something of `researcher`'s."""
-    study = samples.study("private-study", researcher, judged=True)
-    gold, _ = gold_freeze(study)
-    result = {"predictions": {"scores": samples.COMPARE}}
-    run = Run.objects.create(
-        kind="shift-contextual",
-        settings={"groupings": ""},
-        study=study,
-        gold=gold,
-        result=result,
-        state=State.SUCCEEDED,
-    )
-    analysis = Run.objects.create(kind="corpus", settings={"files": []}, created_by=researcher)
-    ids = {
-        "study_id": study.pk,
-        "gold_id": gold.pk,
-        "run_id": run.pk,
-        "report_id": report_create(run, gold).pk,
-        "corpus_id": Corpus.objects.create(name="private-corpus", run=analysis).pk,
-        "word_id": study.words.first().pk,
-        "pair_id": study.words.first().pairs.first().pk,
-        "usage_id": study.words.first().usages.first().pk,
-        "participant_id": study.participants.last().pk,
-        "invitation_id": invitation_create(study, Role.ANNOTATOR, 1, 1).pk,
-    }
-    found = {}
-    for route in get_resolver("usagelab.console.urls").url_patterns:
-        arguments = {name: (ids | NAMES)[name] for name in route.pattern.converters}
-        found[reverse(f"console:{route.name}", kwargs=arguments)] = bool(arguments.keys() & ids.keys())
-    launch = reverse("console:launch", args=["shift-contextual"])
-    return study, found | {f"{launch}?study={study.pk}": True, f"{launch}?copy={run.pk}": True}
-
-
-def test_outsiders_get_nothing(routes, panel):
-    study, addresses = routes
-    annotator, other = client_of("annotator"), client_of("other", is_staff=True)
-    user_add(annotator.user, study, Role.ANNOTATOR)
-    user_add(other.user, study, Role.ANNOTATOR)
-    for address, private in addresses.items():
-        for method in ("get", "post"):
-            assert getattr(Client(), method)(address).url.startswith("/login/")
-            assert getattr(annotator, method)(address).status_code == 403
-        if private:
-            assert other.get(address).status_code in (404, 405), address
-            assert other.post(address).status_code == 404, address
-        else:
-            assert b"private-" not in other.get(address).content, address
-    opened = [address for address in addresses if panel.get(address).status_code == 200]
-    assert len(opened) >= 24
-    assert client_of("stranger").get(f"/annotate/{study.pk}/").status_code == 404
 
 
 def test_pages_carry_a_strict_policy(panel, study):

@@ -176,6 +176,6 @@ def remove(request: Request, study_id: int, participant_id: int) -> HttpResponse
 @require_POST
 def revoke(request: Request, study_id: int, invitation_id: int) -> HttpResponse:
     study = study_access(request.user, study_id)
-    study.invitations.filter(pk=invitation_id).delete()
+    get_object_or_404(study.invitations, pk=invitation_id).delete()
     messages.success(request, "The link no longer works.")
     return redirect("console:people", study.pk)

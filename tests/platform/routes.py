@@ -1,0 +1,108 @@
+"""Who may use each route, by its name. test_routes.py fails for a route that is not listed here."""
+
+from enum import Enum, auto
+
+
+class Who(Enum):
+    # Without logging in. It shows nothing of any study.
+    ANYONE = auto()
+    # Anyone who has the secret in the address.
+    LINK_HOLDER = auto()
+    # Anyone who is logged in. It shows only what is theirs.
+    ACCOUNT = auto()
+    # Whoever takes part in the study.
+    PARTICIPANT = auto()
+    # Any researcher. It shows only what is theirs.
+    RESEARCHER = auto()
+    # Only the researchers of the study, run or corpus that the address names.
+    ITS_RESEARCHERS = auto()
+
+
+ROUTES = {
+    Who.ANYONE: [
+        "language",
+        "login",
+    ],
+    Who.LINK_HOLDER: [
+        "crowd",
+        "first_account",
+        "join",
+        "password_reset",
+    ],
+    Who.ACCOUNT: [
+        "annotate:home",
+        "logout",
+        "password",
+        "start",
+    ],
+    Who.PARTICIPANT: [
+        "annotate:judge",
+        "annotate:leave",
+        "annotate:queue",
+        "annotate:study",
+    ],
+    Who.RESEARCHER: [
+        "console:concordance",
+        "console:corpora",
+        "console:corpus_add",
+        "console:demo",
+        "console:import",
+        "console:launch",
+        "console:runs",
+        "console:sample",
+        "console:studies",
+    ],
+    Who.ITS_RESEARCHERS: [
+        "console:agreement",
+        "console:campaign",
+        "console:cancel",
+        "console:compare",
+        "console:corpus_delete",
+        "console:counts",
+        "console:erase",
+        "console:exclude",
+        "console:gold",
+        "console:gold_download",
+        "console:gold_figure",
+        "console:gold_word",
+        "console:golds",
+        "console:growth",
+        "console:judge_myself",
+        "console:pair",
+        "console:people",
+        "console:preparation",
+        "console:remove",
+        "console:report",
+        "console:report_file",
+        "console:reset",
+        "console:retry",
+        "console:revoke",
+        "console:run",
+        "console:run_figure",
+        "console:run_file",
+        "console:run_status",
+        "console:scatter",
+        "console:set_state",
+        "console:settings",
+        "console:study",
+        "console:study_runs",
+        "console:withdraw",
+        "console:word",
+    ],
+}
+
+# What stands in an address besides the ids, which test_routes.py makes.
+TEXTS = {
+    "extension": "svg",
+    "kind_name": "shift-contextual",
+    "name": "ranking",
+    "token": "guess",
+    "uidb64": "MQ",
+}
+# For a route that needs other values to be found by its own researcher. An id is named by its key.
+SPECIAL = {
+    "console:gold_word": {"word_id": "gold_word_id"},
+    "console:report_file": {"extension": "json"},
+    "console:run_figure": {"run_id": "figure_run_id", "name": "curves"},
+    "console:run_file": {"name": "report.json"},
+}
