@@ -2,12 +2,20 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
 from filelock import FileLock
 
 from annotation.formats.errors import InputError
+
+# Inside a home.
+DATABASE = "usagelab.sqlite3"
+FILES = "files"
+# Any number that nothing else in the PostgreSQL database locks.
+MIGRATION_LOCK = 0x757361
 
 
 def home() -> Path:
@@ -33,18 +41,38 @@ def setup() -> None:
     django.setup()
 
 
-def migrate() -> None:
+def migrate(upgrade: bool = True) -> None:
+    """Without `upgrade`, a PostgreSQL database of an older release is refused: its server may be running."""
     from django.core.management import call_command
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
-    with FileLock(home() / "migrate.lock"):
+    with _migrating_alone():
         executor = MigrationExecutor(connection)
         loader = executor.loader
         if any(
             key[0] in loader.migrated_apps
             for key in loader.applied_migrations - loader.disk_migrations.keys()
         ):
-            raise InputError(f"The data in {home()} was written by a newer usagelab. Upgrade to open it.")
-        if executor.migration_plan(loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+            raise InputError("The database was written by a newer usagelab. Upgrade to open it.")
+        if not executor.migration_plan(loader.graph.leaf_nodes()):
+            return
+        if not upgrade and loader.applied_migrations and connection.vendor == "postgresql":
+            raise InputError("This usagelab is newer than the lab's database. Upgrade the web server first.")
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def _migrating_alone() -> Iterator[None]:
+    from django.db import connection
+
+    if connection.vendor == "sqlite":
+        with FileLock(home() / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:  # the others may be on other machines
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])

@@ -6,49 +6,69 @@ from urllib.parse import urlsplit
 
 import environ
 
-from usagelab.home import home, secret_key
+from usagelab.environment import environment
+from usagelab.home import DATABASE, FILES, home, secret_key
 
-env = environ.Env()
+env = environment()
 PACKAGE = Path(__file__).parent
 HOME = home()
 
 DEBUG = False
-SECRET_KEY = env.str("USAGELAB_SECRET_KEY", "") or secret_key()
+SECRET_KEY = env.secret_key or secret_key()
 
 # The address at which other people reach the server.
-PUBLIC_URL = env.str("USAGELAB_URL", "").rstrip("/")
+PUBLIC_URL = env.url
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if PUBLIC_URL.startswith("https:"):  # usagelab speaks no TLS itself, so a proxy stands in front
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    AXES_CLIENT_IP_CALLABLE = "usagelab.accounts.proxy.visitor_address"
 # Cookies ignore the port, so the default names would clash with other Django sites on localhost.
 SESSION_COOKIE_NAME = "usagelab_session"
 CSRF_COOKIE_NAME = "usagelab_csrf"
 
-DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")}
-if not env.str("DATABASE_URL", ""):
-    DATABASES["default"]["NAME"] = HOME / "usagelab.sqlite3"
+DATABASES = {"default": environ.Env.db_url_config(env.database_url or "sqlite://")}
+if not env.database_url:
+    DATABASES["default"]["NAME"] = HOME / DATABASE
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:  # a connection to a machine that has lost power must fail within a minute, not hang for hours
+    patience = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 5, "keepalives_count": 4}
+    DATABASES["default"]["OPTIONS"] = (
+        patience | {"tcp_user_timeout": 50_000} | DATABASES["default"].get("OPTIONS", {})
+    )
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_URL = env.redis_url or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+if env.redis_url:  # launching a run must not wait long for a Redis that is away
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 3, "max_retries": 0}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY = False  # the sweeper wakes a worker for a run whose message was lost
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_TASK_PUBLISH_RETRY = False  # workers also look for runs unasked, so a message may be lost
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# For one attempt of a run.
+RUN_HOURS = env.run_hours
 
 INSTALLED_APPS = [
     "usagelab.accounts",
     "usagelab.corpora",
     "usagelab.runs",
+    "usagelab.workers",
+    "usagelab.audit",
     "usagelab.console",
     "annotation.studies",
     "axes",
@@ -114,7 +134,21 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 
-MEDIA_ROOT = HOME / "files"
+MEDIA_ROOT = HOME / FILES
+BUCKET = {
+    "BACKEND": "storages.backends.s3.S3Storage",
+    "OPTIONS": {
+        "bucket_name": env.s3_bucket,
+        # By default a download is held in memory whole.
+        "max_memory_size": 16 * 2**20,
+        # A type guessed from the name would let some servers unpack a .gz on its way back.
+        "object_parameters": {"ContentType": "application/octet-stream"},
+    },
+}
+STORAGES = {
+    "default": BUCKET if env.s3_bucket else {"BACKEND": "usagelab.storage.Disk"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
 # Served straight from the installed package, so that there is no collectstatic step.
@@ -130,8 +164,20 @@ LANGUAGE_COOKIE_NAME = "usagelab_language"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed"}},
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": "%(levelname)s %(name)s %(message)s",
+            "rename_fields": {"levelname": "level", "name": "logger"},
+            "timestamp": "time",
+        },
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": env.log_format}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # A terminal shows only trouble. A collected log also has every run's and every audited step.
+        "usagelab": {"level": "INFO" if env.log_format == "json" else "WARNING"},
+    },
 }

@@ -3,6 +3,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from usagelab import health
 from usagelab.accounts import views as accounts
 
 urlpatterns = [
@@ -15,6 +16,9 @@ urlpatterns = [
     path("crowd/<str:token>/", accounts.crowd, name="crowd"),
     path("reset/<uidb64>/<token>/", accounts.PasswordReset.as_view(), name="password_reset"),
     path("language/", login_not_required(set_language), name="language"),
+    path("health/live", health.live, name="live"),
+    path("health/ready", health.ready, name="ready"),
+    path("health/services", health.services, name="services"),
     path("annotate/", include("annotation.studies.urls")),
     path("admin/", include("usagelab.console.urls")),
 ]

@@ -21,7 +21,10 @@ class Who(Enum):
 ROUTES = {
     Who.ANYONE: [
         "language",
+        "live",
         "login",
+        "ready",
+        "services",
     ],
     Who.LINK_HOLDER: [
         "crowd",
@@ -42,6 +45,7 @@ ROUTES = {
         "annotate:study",
     ],
     Who.RESEARCHER: [
+        "console:audit",
         "console:concordance",
         "console:corpora",
         "console:corpus_add",
@@ -51,6 +55,7 @@ ROUTES = {
         "console:runs",
         "console:sample",
         "console:studies",
+        "console:workers",
     ],
     Who.ITS_RESEARCHERS: [
         "console:agreement",
@@ -85,6 +90,7 @@ ROUTES = {
         "console:set_state",
         "console:settings",
         "console:study",
+        "console:study_delete",
         "console:study_runs",
         "console:withdraw",
         "console:word",

@@ -18,7 +18,10 @@ COMMANDS = {
     "corpus": ("corpora", "Add, search, list and delete corpora."),
     "resource": ("resources", "Name a model or other files for runs to use."),
     "run": ("runs", "Run a model to the end and write its report."),
-    "worker": ("serving", "Start a worker alone."),
+    "study": ("deleting", "List and delete studies."),
+    "backup": ("backups", "Write everything stored to one archive."),
+    "restore": ("backups", "Fill an empty installation from a backup."),
+    "worker": ("working", "Start a worker alone."),
 }
 
 
@@ -67,8 +70,8 @@ def usagelab(context: click.Context) -> None:
     """Study how word meanings differ and change."""
     from usagelab.home import migrate
 
-    if context.invoked_subcommand not in ("migrate", "makemigrations", "showmigrations"):
-        migrate()
+    if context.invoked_subcommand not in ("check", "migrate", "makemigrations", "showmigrations"):
+        migrate(upgrade=context.invoked_subcommand != "worker")
 
 
 def main() -> None:
@@ -83,8 +86,11 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
     except Exception as error:
+        from botocore.exceptions import BotoCoreError, ClientError
         from django.db import OperationalError
 
+        if isinstance(error, BotoCoreError | ClientError):
+            sys.exit(f"Error: the S3 bucket cannot be used: {error}")
         if not isinstance(error, OperationalError):
             raise
         sys.exit(f"Error: the database cannot be used: {error}")

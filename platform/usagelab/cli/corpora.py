@@ -8,10 +8,12 @@ import click
 from annotation.formats.dataset import pieces
 from annotation.formats.errors import InputError
 from modeling.corpus import Analyser
+from usagelab.cli.deleting import delete_asking, delete_options
 from usagelab.cli.terminal import run_here
 from usagelab.corpora.access import corpora_ready, corpora_visible, corpus_named
 from usagelab.corpora.concordance import concordances
-from usagelab.corpora.services import corpus_create, corpus_delete
+from usagelab.corpora.services import corpus_create
+from usagelab.runs.files import run_files_delete
 
 
 @click.group("corpus")
@@ -51,7 +53,8 @@ def add(
     try:
         run_here(added.run)
     except BaseException:
-        corpus_delete(added)
+        run_files_delete(added.run)
+        added.run.delete()
         raise
     found = added.run.result
     click.echo(
@@ -92,10 +95,10 @@ def show() -> None:
 
 @corpus.command("delete")
 @click.argument("name")
-@click.confirmation_option(prompt="Delete the stored corpus? Your own files stay.")
-def delete(name: str) -> None:
-    """Delete a corpus that no run has read."""
+@delete_options
+def delete(name: str, yes: bool, with_runs: bool) -> None:
+    """Delete the stored corpus NAME. The files that it was made from stay."""
     found = corpora_visible(None).filter(name=name).first()
     if found is None:
         raise InputError(f"There is no corpus named '{name}'.")
-    corpus_delete(found)
+    delete_asking(found, yes, with_runs)

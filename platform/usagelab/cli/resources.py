@@ -8,7 +8,7 @@ import click
 from modeling.resources import KNOWN
 from usagelab.cli.terminal import busy
 from usagelab.corpora.models import Resource
-from usagelab.corpora.resources import resource_add, resource_download, resource_find
+from usagelab.corpora.resources import resource_add, resource_download
 
 
 @click.group("resource")
@@ -19,15 +19,18 @@ def resource() -> None:
 @resource.command("add")
 @click.argument("name")
 @click.argument("path", type=click.Path(exists=True, resolve_path=True, path_type=Path))
-def add(name: str, path: Path) -> None:
-    """Let runs load the file or folder PATH as NAME. It is not copied."""
-    _announce(resource_add(name, path))
+@click.option("--copy", is_flag=True, help="Store a copy, which backups hold. With S3, one is always stored.")
+def add(name: str, path: Path, copy: bool) -> None:
+    """Let runs load the file or folder PATH as NAME."""
+    with busy(f"Adding {path}"):
+        added = resource_add(name, path, copy)
+    _announce(added)
 
 
 @resource.command("download")
 @click.argument("name", type=click.Choice(list(KNOWN)))
 def download(name: str) -> None:
-    """Fetch a public resource into USAGELAB_HOME, under its own licence."""
+    """Fetch a public resource into the file storage, under its own licence."""
     with busy(f"Downloading {KNOWN[name].url}"):
         added = resource_download(name)
     _announce(added)
@@ -44,7 +47,6 @@ def _announce(added: Resource) -> None:
 @resource.command("list")
 def show() -> None:
     """Print each resource's name and path, and which public ones are missing."""
-    for name in KNOWN:
-        click.echo(f"{name}\t{resource_find(name) or 'missing'}")
-    for each in Resource.objects.exclude(name__in=KNOWN):
-        click.echo(f"{each.name}\t{each.path}")
+    packaged = {name: known.installed() or "missing" for name, known in KNOWN.items()}
+    for name, source in (packaged | dict(Resource.objects.values_list("name", "source"))).items():
+        click.echo(f"{name}\t{source}")

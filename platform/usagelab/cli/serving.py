@@ -1,4 +1,4 @@
-"""usagelab serve and worker."""
+"""usagelab serve."""
 
 import os
 import signal
@@ -14,6 +14,7 @@ from django.urls import reverse
 
 from annotation.formats.errors import InputError
 from usagelab.accounts.services import first_account_token
+from usagelab.workers.marks import mark_place
 
 LOOPBACK = "127.0.0.1"
 STOP_SECONDS = 15
@@ -37,6 +38,7 @@ def serve(port: int, host: str, worker: bool) -> None:
         ) from None
     address = settings.PUBLIC_URL or f"http://{LOOPBACK}:{listener.getsockname()[1]}"
     token = first_account_token()
+    mark_place()
     connections.close_all()
     web = ["gunicorn", "usagelab.wsgi", f"--bind=fd://{listener.fileno()}", "--log-level=warning"]
     web += [
@@ -77,31 +79,3 @@ def _stop(children: list[subprocess.Popen[bytes]]) -> None:
             child.wait(STOP_SECONDS)
         except (subprocess.TimeoutExpired, KeyboardInterrupt):
             child.kill()
-
-
-@click.command("worker")
-@click.option("--queues", default="cpu,gpu", show_default=True, help="Runs that can use a GPU go to gpu.")
-def start_worker(queues: str) -> None:
-    """Start a Celery worker that does one run at a time."""
-    from usagelab.celery import app
-
-    names = [name.strip() for name in queues.split(",")]
-    if not set(names) <= {"cpu", "gpu"}:
-        raise InputError("--queues takes cpu, gpu or both.")
-    # A thread is enough, as each run has a process of its own.
-    options = [
-        "--pool=threads",
-        "--concurrency=1",
-        "--without-gossip",
-        "--without-mingle",
-        "--without-heartbeat",
-    ]
-    app.worker_main(
-        [
-            "--quiet",
-            "worker",
-            *options,
-            f"--queues={','.join(names)}",
-            f"--hostname=usagelab-{os.getpid()}@%h",
-        ]
-    )

@@ -15,6 +15,7 @@ from annotation.studies.golds import gold_freeze
 from annotation.studies.importing import counts_store, study_create
 from annotation.studies.models import Study
 from annotation.studies.selectors import study_progress
+from usagelab.audit.trail import audit_gold
 from usagelab.cli.terminal import busy
 
 
@@ -72,6 +73,7 @@ def export_study(name: str, folder: Path, averaging: Averaging | None) -> None:
     with busy(f"Exporting {study}"):
         gold, _ = gold_freeze(study, Rules(averaging) if averaging else None)
         gold_write(gold, folder)
+    audit_gold(None, gold)
     click.echo(f"Wrote gold version {gold.version} of {study} to {folder}.\nHash: {gold.hash}")
 
 

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -39,13 +40,18 @@ def run_here(run: Run) -> None:
         task = bar.add_task("Starting", total=1)
 
         def show() -> None:
-            run.refresh_from_db(fields=["progress", "stage"])
-            bar.update(task, completed=run.progress, description=run.stage)
+            for progress, stage in Run.objects.filter(pk=run.pk).values_list("progress", "stage"):
+                bar.update(task, completed=progress, description=stage)
 
         try:
-            supervise(run.pk, show)
+            # A worker may take the run over while this command is suspended.
+            while Run.objects.filter(pk=run.pk, state__in=[State.QUEUED, State.RUNNING]).exists():
+                supervise(run.pk, show)
+                time.sleep(0.1)
         finally:
             run_cancel(run)
+    if not Run.objects.filter(pk=run.pk).exists():
+        raise InputError("The run was deleted.")
     run.refresh_from_db()
     if run.state == State.FAILED and not run.error_is_input:
         click.echo("".join(run.log.values_list("text", flat=True))[-5000:], err=True)

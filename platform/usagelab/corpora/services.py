@@ -1,4 +1,4 @@
-"""Adding and deleting corpora."""
+"""Adding a corpus."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,6 @@ from usagelab.accounts.models import User
 from usagelab.corpora.models import Corpus
 from usagelab.runs.kinds.corpus import KIND
 from usagelab.runs.services import run_create
-from usagelab.storage import folder_delete
 
 
 @transaction.atomic
@@ -20,13 +19,3 @@ def corpus_create(name: str, values: Mapping[str, object], user: User | None) ->
         return Corpus.objects.create(name=check_name(name), run=run_create(KIND, values, None, user))
     except IntegrityError:
         raise InputError(f"A corpus named '{name}' already exists. Choose another name.") from None
-
-
-def corpus_delete(corpus: Corpus) -> None:
-    run = corpus.run
-    if readers := list(run.readers.values_list("pk", flat=True)):
-        raise InputError(f"The corpus is kept, because these runs read it: {', '.join(map(str, readers))}.")
-    prefixes = [f"runs/{run.pk}", *(value for value in run.settings["files"] if run.created_by_id)]
-    run.delete()
-    for prefix in prefixes:
-        folder_delete(prefix)

@@ -6,7 +6,6 @@ import re
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -16,11 +15,13 @@ from django.utils import timezone
 
 from annotation.formats.errors import InputError
 from modeling.progress import Progress
+from usagelab.runs.failures import attempt_fail
 from usagelab.runs.kind import Job
 from usagelab.runs.kinds import KINDS
 from usagelab.runs.models import Run, State
+from usagelab.runs.outages import patiently
 from usagelab.runs.reports import report_create
-from usagelab.storage import folder_delete, folder_store
+from usagelab.storage import folder_store
 
 log = logging.getLogger(__name__)
 
@@ -29,33 +30,25 @@ SECONDS_PER_UPDATE = 0.5
 
 
 def run_execute(run_id: int, attempt: int) -> None:
-    run = Run.objects.get(pk=run_id)
+    """The supervisor removes whatever an attempt that does not succeed has stored."""
+    run = patiently(lambda: Run.objects.get(pk=run_id))
     run.attempt = attempt
-    log.info("Started %s, attempt %d", run, attempt)
+    log.info("Started %s, attempt %d, on %s", run, attempt, platform.node())
     try:
-        stored = _work(run)
+        _work(run)
     except Exception as error:
-        stored, is_input = False, isinstance(error, InputError)
-        log.error("%s", error, exc_info=not is_input)
-        message = str(error) if is_input else f"{type(error).__name__}: {error}"
-        close_old_connections()
-        run.while_current().update(
-            state=State.FAILED,
-            error=message.replace("\0", ""),
-            error_is_input=is_input,
-            finished_at=timezone.now(),
-        )
-    if not stored:
-        folder_delete(run.prefix)
+        log.error("%s", error, exc_info=not isinstance(error, InputError))
+        attempt_fail(run, error)
 
 
-def _work(run: Run) -> bool:
+def _work(run: Run) -> None:
     kind = KINDS[run.kind]
     with tempfile.TemporaryDirectory() as out:
         job = Job(run, Path(out), _progress(run))
         outcome = kind.work(kind.settings.parse(run.settings), job)
         job.progress(1, "Storing the results")
-        close_old_connections()
+        if not patiently(run.while_current().exists):
+            return
         artifacts = folder_store(job.out, run.prefix)
     run.result = outcome.result | (
         {"predictions": asdict(outcome.predictions)} if outcome.predictions else {}
@@ -63,15 +56,17 @@ def _work(run: Run) -> bool:
     versions = {"python": platform.python_version()} | {
         name: version(name) for name in LIBRARIES if name in sys.modules
     }
-    done = {"state": State.SUCCEEDED, "progress": 1, "stage": "", "finished_at": timezone.now()}
-    with transaction.atomic():
-        if not run.while_current().update(result=run.result, artifacts=artifacts, versions=versions, **done):
-            return False
-        if outcome.predictions and run.gold:
+
+    @transaction.atomic
+    def succeed() -> None:
+        done = {"state": State.SUCCEEDED, "progress": 1, "stage": "", "finished_at": timezone.now()}
+        current = run.while_current().update(
+            result=run.result, artifacts=artifacts, versions=versions, **done
+        )
+        if current and outcome.predictions and run.gold:
             report_create(run, run.gold, run.settings["measure"])
-    with suppress(OSError):  # the run has succeeded, whatever becomes of these
-        folder_delete(job.checkpoints.prefix)
-    return True
+
+    patiently(succeed)
 
 
 def _progress(run: Run) -> Progress:

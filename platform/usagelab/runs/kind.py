@@ -12,6 +12,7 @@ from annotation.studies.models import Gold
 from modeling.evaluation.predictions import Predictions
 from modeling.progress import Progress
 from usagelab.runs.models import Run
+from usagelab.runs.outages import patiently
 from usagelab.storage import Shelf
 
 # In a field's `json_schema_extra`: the form folds the field away.
@@ -63,7 +64,9 @@ class Job:
     @property
     def checkpoints(self) -> Shelf:
         """Kept across the attempts of this run, until one succeeds."""
-        return Shelf(f"runs/{self.run.pk}/checkpoints")
+        # With the time, as a new or restored database gives out the same numbers again.
+        prefix = f"runs/{self.run.pk}/checkpoints/{self.run.created_at:%Y%m%d%H%M%S%f}"
+        return Shelf(prefix, self.run.attempt, lambda: patiently(self.run.while_current().exists))
 
 
 @dataclass(frozen=True)

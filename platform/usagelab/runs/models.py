@@ -31,7 +31,11 @@ class Run(models.Model):
     # Counts up with every claim. A write names its attempt, so that a superseded one changes nothing.
     attempt = models.PositiveIntegerField(default=0)
     attempts_left = models.PositiveSmallIntegerField(default=MAX_ATTEMPTS)
-    # The worker's last sign of life; while queued, when a worker was last woken for it.
+    # False while the command that made the run is to do it itself.
+    for_workers = models.BooleanField(default=False)
+    # The `workers.Device` of the latest attempt, whose row may be gone. Null for a command.
+    device = models.UUIDField(null=True)
+    # The last sign of life of the worker or command that has the run.
     heartbeat_at = models.DateTimeField(default=timezone.now)
     progress = models.FloatField(default=0)
     stage = models.TextField(blank=True)

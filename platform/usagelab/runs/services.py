@@ -1,10 +1,12 @@
 """Launching, cancelling, retrying and sweeping runs."""
 
+import logging
 from collections.abc import Mapping
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotation.formats.errors import InputError
@@ -15,6 +17,8 @@ from usagelab.runs.kind import Kind, SettingError
 from usagelab.runs.kinds import KINDS
 from usagelab.runs.models import MAX_ATTEMPTS, Run, State
 from usagelab.runs.references import Reference
+
+log = logging.getLogger(__name__)
 
 # Without a heartbeat for this long, a run's worker counts as dead.
 SILENCE = timedelta(seconds=60)
@@ -51,14 +55,18 @@ def _resolve(
 
 
 def run_enqueue(run: Run) -> None:
-    """Wake a worker once the row is committed. If the broker is down, the sweeper does so later."""
+    """Offer the run to the workers, and wake one once that is committed. They find it without that, too."""
 
     def wake() -> None:
         from usagelab.runs.tasks import run_task  # Celery is slow to import, and most commands do without
 
-        run_task.apply_async((run.pk,), queue=KINDS[run.kind].queue)
+        try:
+            run_task.apply_async((run.pk,), queue=KINDS[run.kind].queue)
+        except Exception as error:
+            log.warning("No worker could be woken for %s: %s", run, error, extra={"run": run.pk})
 
-    transaction.on_commit(wake, robust=True)
+    Run.objects.filter(pk=run.pk).update(for_workers=True)
+    transaction.on_commit(wake)
 
 
 def run_cancel(run: Run) -> bool:
@@ -80,17 +88,16 @@ def run_retry(run: Run) -> bool:
 def runs_give_up(attempts: QuerySet[Run], cause: str) -> None:
     """End running attempts that died. A run is queued again while it has attempts left."""
     error = f"{cause} It was tried {MAX_ATTEMPTS} times."
-    attempts.filter(attempts_left=0).update(
-        state=State.FAILED, error=error, error_is_input=False, finished_at=timezone.now()
-    )
-    attempts.update(state=State.QUEUED, stage=f"{cause} Starting again.")
+    failed = {"state": State.FAILED, "error": error, "error_is_input": False, "finished_at": Now()}
+    for run in attempts.only("kind", "attempt", "attempts_left"):
+        again = {"state": State.QUEUED, "stage": f"{cause} Starting again."}
+        if attempts.filter(pk=run.pk, attempt=run.attempt).update(**again if run.attempts_left else failed):
+            log.warning("Gave up %s. %s", run, cause, extra={"run": run.pk, "attempt": run.attempt})
 
 
 def runs_sweep() -> None:
-    """Take runs from dead workers, and wake a worker for runs whose message may be lost."""
-    now = timezone.now()
-    silent = Run.objects.filter(heartbeat_at__lt=now - SILENCE)
+    """Take runs from dead workers and commands. The database's clock decides, as machines' clocks differ."""
+    silent = Run.objects.filter(heartbeat_at__lt=Now() - SILENCE)
     runs_give_up(silent.filter(state=State.RUNNING), "Its worker stopped answering.")
-    for run in silent.filter(state=State.QUEUED).order_by("id"):
-        if silent.filter(pk=run.pk).update(heartbeat_at=now):
-            run_enqueue(run)
+    for run in silent.filter(state=State.QUEUED, for_workers=False):
+        run_enqueue(run)

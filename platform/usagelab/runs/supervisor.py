@@ -1,48 +1,63 @@
 """Claims a run and watches the process that does its work."""
 
 import codecs
+import logging
 import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
+from uuid import UUID
 
-from django.db import DatabaseError, close_old_connections
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
 from django.db.models import F
-from django.utils import timezone
+from django.db.models.functions import Now
 
+from annotation.formats.errors import InputError
+from usagelab.runs.failures import attempt_fail
+from usagelab.runs.files import attempt_tidy
 from usagelab.runs.models import Run, State
+from usagelab.runs.outages import patiently
 from usagelab.runs.services import runs_give_up
+from usagelab.scratch import scratch_folder
+
+log = logging.getLogger(__name__)
 
 BEAT_SECONDS = 1.0
 MAX_LOG_BYTES = 2_000_000
+# S3 is given minutes to come back, where a page would give up after seconds.
+CHILD_DEFAULTS = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "AWS_RETRY_MODE": "standard", "AWS_MAX_ATTEMPTS": "30"}
 
 # Set when the worker is told to stop: the run goes back to the queue at no cost to its attempts.
 stopping = threading.Event()
 
 
 def supervise(run_id: int, on_beat: Callable[[], None] = lambda: None) -> None:
-    """Returns when the run has ended. Does nothing if it is not queued, as when a message comes twice."""
-    while not stopping.is_set() and (run := _claim(run_id)):
-        with tempfile.TemporaryDirectory(prefix="usagelab-run-") as scratch:
-            _attempt(run, Path(scratch), on_beat)
+    """Returns when the run has ended or is someone else's."""
+    while not stopping.is_set() and (run := run_claim(run_id)):
+        run_attempt(run, {}, on_beat)
 
 
-def _claim(run_id: int) -> Run | None:
-    run = Run.objects.filter(pk=run_id, state=State.QUEUED).first()
+def run_claim(run_id: int, device: UUID | None = None) -> Run | None:
+    """None if the run is not queued, or someone else was quicker."""
+    queued = Run.objects.filter(pk=run_id, state=State.QUEUED)
+    run = queued.first()
     if run is None:
         return None
-    now = timezone.now()
-    claimed = Run.objects.filter(pk=run_id, state=State.QUEUED, attempt=run.attempt).update(
+    claimed = queued.filter(attempt=run.attempt).update(
         state=State.RUNNING,
         attempt=run.attempt + 1,
         attempts_left=F("attempts_left") - 1,
-        started_at=now,
-        heartbeat_at=now,
+        device=device,
+        started_at=Now(),
+        heartbeat_at=Now(),
         progress=0,
         stage="Starting",
     )
@@ -50,54 +65,87 @@ def _claim(run_id: int) -> Run | None:
     return run if claimed else None
 
 
-def _attempt(run: Run, scratch: Path, on_beat: Callable[[], None]) -> None:
+def run_attempt(run: Run, environment: Mapping[str, str], on_beat: Callable[[], None] = lambda: None) -> None:
+    """Do a claimed attempt. Afterwards its processes are dead and the row says what became of it."""
+    about, run_log = {"run": run.pk, "attempt": run.attempt, "kind": run.kind}, _Log(run)
+    log.info("Started %s", run, extra=about)
+    try:
+        with scratch_folder() as scratch:
+            status = _watch(run, scratch, environment, run_log, on_beat)
+    except (OSError, InputError) as error:
+        attempt_fail(run, error)
+    else:
+        patiently(lambda: _close(run, status))
+    try:
+        patiently(lambda: attempt_tidy(run))
+        patiently(run_log.store)
+    except Exception:  # the run has ended, whatever becomes of these
+        log.exception("Could not tidy up after %s", run, extra=about)
+    state = Run.objects.filter(pk=run.pk).values_list("state", flat=True).first() or "deleted"
+    log.info("Ended an attempt of %s, which is %s", run, state, extra=about | {"state": state})
+
+
+class _Log:
+    """The process's output on its way into the database. What cannot be stored now waits."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.waiting = run, ""
+        self.decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+
+    def read(self, file: BinaryIO, limit: int) -> None:
+        self.waiting += self.decoder.decode(file.read(max(0, limit))).replace("\0", "")
+
+    def store(self) -> None:
+        if self.waiting and Run.objects.filter(pk=self.run.pk, attempt=self.run.attempt).exists():
+            self.run.log.create(text=self.waiting)
+        self.waiting = ""
+
+
+def _watch(
+    run: Run, scratch: Path, environment: Mapping[str, str], run_log: _Log, on_beat: Callable[[], None]
+) -> int:
+    """The process's exit status."""
     for name in ("work", "tmp"):
         (scratch / name).mkdir()
+    deadline = time.monotonic() + settings.RUN_HOURS * 3600
     with (scratch / "log").open("wb") as output, (scratch / "log").open("rb") as written:
         child = subprocess.Popen(
             [sys.executable, "-u", "-P", "-m", "usagelab.runs.child", str(run.pk), str(run.attempt)],
             cwd=scratch / "work",
             # Its temporary files go with the scratch folder, even if it is killed.
-            env=os.environ | {"TMPDIR": str(scratch / "tmp"), "HF_HUB_DISABLE_PROGRESS_BARS": "1"},
+            env={**CHILD_DEFAULTS, **os.environ, **environment, "TMPDIR": str(scratch / "tmp")},
             # The child ends when this pipe closes, so it does not outlive a killed worker.
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
             start_new_session=True,
         )
-        decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
-
-        def copy_log(limit: int) -> None:
-            if text := decoder.decode(written.read(max(0, limit))).replace("\0", ""):
-                run.log.create(text=text)
-
         try:
             while _alive(child) and not stopping.is_set():
+                if time.monotonic() > deadline:
+                    raise InputError(
+                        f"The run was stopped at the time limit of {settings.RUN_HOURS:g} hours. Choose "
+                        "smaller settings, raise USAGELAB_RUN_HOURS, or retry: training goes on from its "
+                        "last checkpoint."
+                    )
+                run_log.read(written, MAX_LOG_BYTES - written.tell())
                 try:
-                    copy_log(MAX_LOG_BYTES - written.tell())
-                    if not run.while_current().update(heartbeat_at=timezone.now()):
+                    run_log.store()
+                    if not run.while_current().update(heartbeat_at=Now()):
                         break
                     on_beat()
                 except DatabaseError:  # a restart or a long lock must not cost the work
-                    close_old_connections()
+                    connection.close()
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
             child.communicate()
-        # Of a log that is too long, the end is kept: a traceback stands there.
-        written.seek(max(written.tell(), output.seek(0, os.SEEK_END) - MAX_LOG_BYTES // 10))
-        copy_log(MAX_LOG_BYTES)
-    if stopping.is_set():
-        back = {
-            "state": State.QUEUED,
-            "stage": "Its worker was stopped.",
-            "attempts_left": F("attempts_left") + 1,
-        }
-        run.while_current().update(**back)
-    elif child.returncode == -signal.SIGKILL:
-        runs_give_up(run.while_current(), "The process was killed, perhaps for lack of memory.")
-    else:
-        runs_give_up(run.while_current(), f"The process ended with status {child.returncode}.")
+            # Of a log that is too long, the end is kept: a traceback stands there.
+            written.seek(max(written.tell(), output.seek(0, os.SEEK_END) - MAX_LOG_BYTES // 10))
+            run_log.read(written, MAX_LOG_BYTES)
+        with suppress(DatabaseError):
+            run_log.store()
+    return child.returncode
 
 
 def _alive(child: subprocess.Popen[bytes]) -> bool:
@@ -106,3 +154,15 @@ def _alive(child: subprocess.Popen[bytes]) -> bool:
     except subprocess.TimeoutExpired:
         return True
     return False
+
+
+def _close(run: Run, status: int) -> None:
+    """For a process that ended without saying how. If it did say, nothing here matches a row."""
+    if stopping.is_set():
+        run.while_current().update(
+            state=State.QUEUED, stage="Its worker was stopped.", attempts_left=F("attempts_left") + 1
+        )
+    elif status == -signal.SIGKILL:
+        runs_give_up(run.while_current(), "The process was killed, perhaps for lack of memory.")
+    else:
+        runs_give_up(run.while_current(), f"The process ended with status {status}.")

@@ -17,6 +17,8 @@ from annotation.studies.models import CheckPair, Pair, Role, Study, StudyState, 
 from annotation.studies.selectors import judgments_now
 from annotation.studies.slots import pair_ask_one_more, usage_set_withdrawn
 from usagelab.accounts.services import user_add
+from usagelab.audit.models import Action
+from usagelab.audit.trail import audit
 from usagelab.console.responses import Request, errors_as_messages, figure_response
 from usagelab.console.views.preparation import RATINGS
 
@@ -111,5 +113,7 @@ def _act(request: Request, study: Study, pair: Pair, action: str, value: int, co
 @require_POST
 def withdraw(request: Request, study_id: int, usage_id: int) -> HttpResponse:
     study = study_access(request.user, study_id)
-    usage_set_withdrawn(get_object_or_404(Usage, pk=usage_id, word__study=study), "undo" not in request.POST)
+    usage, undo = get_object_or_404(Usage, pk=usage_id, word__study=study), "undo" in request.POST
+    usage_set_withdrawn(usage, not undo)
+    audit(request.user, Action.INCLUDED if undo else Action.EXCLUDED, f"the usage {usage}", study)
     return redirect("console:campaign", study.pk)

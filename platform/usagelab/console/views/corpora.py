@@ -1,17 +1,14 @@
-"""Uploading, listing and deleting corpora."""
+"""Uploading, listing and searching corpora."""
 
 from django import forms
-from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
-from usagelab.console.responses import Request, errors_as_messages, query_number
+from usagelab.console.responses import Request, query_number
 from usagelab.console.settings_form import SettingsForm
-from usagelab.corpora.access import corpora_ready, corpora_visible, corpus_access
+from usagelab.corpora.access import corpora_ready, corpora_visible
 from usagelab.corpora.concordance import concordances
-from usagelab.corpora.services import corpus_create, corpus_delete
+from usagelab.corpora.services import corpus_create
 from usagelab.runs.kinds.corpus import CorpusSettings
 from usagelab.runs.services import run_enqueue
 
@@ -41,14 +38,3 @@ def corpus_add(request: Request) -> HttpResponse:
             run_enqueue(corpus.run)
             return redirect("console:run", corpus.run_id)
     return render(request, "console/corpus_add.html", {"form": form})
-
-
-@require_POST
-def delete(request: Request, corpus_id: int) -> HttpResponse:
-    corpus = corpus_access(request.user, corpus_id)
-    if not request.user.is_superuser and corpus.run.created_by_id != request.user.pk:
-        raise PermissionDenied
-    with errors_as_messages(request):
-        corpus_delete(corpus)
-        messages.success(request, f"The corpus {corpus} is deleted.")
-    return redirect("console:corpora")

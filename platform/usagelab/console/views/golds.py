@@ -15,6 +15,7 @@ from annotation.measures.gold import GoldSummary, Rules
 from annotation.studies.access import gold_access, study_access
 from annotation.studies.exporting import gold_files
 from annotation.studies.golds import gold_freeze, gold_word
+from usagelab.audit.trail import audit_gold
 from usagelab.console.responses import Request, download, figure_response
 
 WORDS_ON_PAGE = 200
@@ -82,6 +83,7 @@ def gold(request: Request, gold_id: int) -> HttpResponse:
 
 def gold_download(request: Request, gold_id: int) -> HttpResponse:
     found = gold_access(request.user, gold_id)
+    audit_gold(request.user, found)
     return download(write_zip(gold_files(found)), str(found), "zip")
 
 

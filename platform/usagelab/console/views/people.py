@@ -21,6 +21,8 @@ from annotation.studies.selectors import study_progress
 from annotation.studies.slots import MAX_JUDGMENTS_PER_PAIR, slots_set_wanted
 from usagelab.accounts.models import User
 from usagelab.accounts.services import identity_erase, password_reset_path, user_add
+from usagelab.audit.models import Action
+from usagelab.audit.trail import audit
 from usagelab.console.responses import Request, errors_as_messages, errors_into
 
 CROWD_DAYS = 60
@@ -135,6 +137,8 @@ def _participant_access(request: Request, study: Study, participant_id: int) -> 
 def exclude(request: Request, study_id: int, participant_id: int) -> HttpResponse:
     participant = _participant_access(request, study_access(request.user, study_id), participant_id)
     participant_set_excluded(participant, excluded="undo" not in request.POST)
+    action = Action.EXCLUDED if participant.excluded else Action.INCLUDED
+    audit(request.user, action, f"the judgments of {participant.pseudonym}", participant.study)
     done = "count for nothing, and their pairs are open again" if participant.excluded else "count again"
     messages.success(request, f"The judgments of {participant} {done}.")
     return redirect("console:campaign", study_id)
@@ -145,6 +149,7 @@ def erase(request: Request, study_id: int, participant_id: int) -> HttpResponse:
     participant = _participant_access(request, study_access(request.user, study_id), participant_id)
     with errors_as_messages(request):
         identity_erase(participant)
+        audit(request.user, Action.ERASED, f"the name of {participant.pseudonym}", participant.study)
         messages.success(request, f"The name is erased. The judgments stay as those of {participant}.")
     return redirect("console:people", study_id)
 

@@ -8,6 +8,8 @@ from django.views.decorators.http import require_POST
 
 from annotation.studies.access import gold_access
 from annotation.studies.golds import gold_freeze
+from usagelab.audit.models import Action
+from usagelab.audit.trail import audit
 from usagelab.console.report_files import report_files, report_scatter
 from usagelab.console.responses import Request, download, errors_as_messages, figure_response
 from usagelab.console.views.runs import run_response
@@ -38,6 +40,7 @@ def file(request: Request, report_id: int, extension: str) -> HttpResponse:
     write = report_files(report.run, report).get(f"report.{extension}")
     if write is None:
         raise Http404
+    audit(request.user, Action.EXPORTED, f"report.{extension} of {report}", report.run.study)
     return download(write(), f"{report.run} {report.gold} {report.measure}", extension)
 
 

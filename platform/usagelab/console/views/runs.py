@@ -16,6 +16,8 @@ from django.views.decorators.http import require_POST
 
 from annotation.measures.gold import MEASURE_TITLES
 from annotation.studies.access import studies_managed, study_access
+from usagelab.audit.models import Action
+from usagelab.audit.trail import audit
 from usagelab.console.report_files import report_context, report_files
 from usagelab.console.responses import Request, download, figure_response, query_number
 from usagelab.console.results import RESULTS
@@ -28,6 +30,7 @@ from usagelab.runs.kinds import KINDS
 from usagelab.runs.models import Report, Run, State
 from usagelab.runs.references import CorpusName
 from usagelab.runs.services import run_cancel, run_create, run_enqueue, run_retry
+from usagelab.workers.queues import why_waiting
 
 RUNS_ON_PAGE = 50
 
@@ -88,6 +91,7 @@ def run_response(request: Request, run: Run, report: Report | None) -> HttpRespo
     context: dict[str, Any] = {
         "run": run,
         "kind": KINDS[run.kind],
+        "waiting": why_waiting(run),
         "study": run.study,
         "log": "".join(chunk.text for chunk in log),
         "last_chunk": log[-1].pk if log else 0,
@@ -109,6 +113,7 @@ def status(request: Request, run_id: int) -> HttpResponse:
     after = query_number(request, "after") or 0
     log = list(run.log.filter(pk__gt=after))
     now = {"state": run.state, "active": run.is_active, "progress": run.progress, "stage": run.stage}
+    now["waiting"] = why_waiting(run)
     return JsonResponse(
         now | {"log": "".join(chunk.text for chunk in log), "after": log[-1].pk if log else after}
     )
@@ -130,13 +135,14 @@ def retry(request: Request, run_id: int) -> HttpResponse:
 
 def file(request: Request, run_id: int, name: str) -> HttpResponseBase:
     run = run_access(request.user, run_id)
+    writers = report_files(run, run.reports.first())
+    if run.state != State.SUCCEEDED or name not in run.artifacts | writers:
+        raise Http404
+    audit(request.user, Action.EXPORTED, f"{name} of {run}", run.study)
     if name in run.artifacts:
         content = default_storage.open(f"{run.prefix}/{name}")
         return FileResponse(content, as_attachment=True, filename=PurePosixPath(name).name)
-    write = report_files(run, run.reports.first()).get(name)
-    if run.state != State.SUCCEEDED or write is None:
-        raise Http404
-    return download(write(), f"{run} report", name.rpartition(".")[2])
+    return download(writers[name](), f"{run} report", name.rpartition(".")[2])
 
 
 def figure(request: Request, run_id: int, name: str, extension: str) -> HttpResponse:

@@ -20,7 +20,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.formats.reading import read_dataset, read_word_table
 from annotation.formats.word_tables import read_word_counts
-from annotation.studies.access import studies_managed, study_access
+from annotation.studies.access import owns, studies_managed, study_access
 from annotation.studies.importing import check_language, counts_store, study_create
 from annotation.studies.models import Study
 from annotation.studies.selectors import study_groupings, study_progress
@@ -142,7 +142,8 @@ def study_settings(request: Request, study_id: int) -> HttpResponse:
             messages.success(request, "The settings are saved.")
             return redirect("console:settings", study.pk)
     counted = study.words.exclude(first_count=None).count()
-    return render(request, "console/settings.html", {"study": study, "form": form, "counted": counted})
+    context = {"study": study, "form": form, "counted": counted, "owner": owns(request.user, study)}
+    return render(request, "console/settings.html", context)
 
 
 @require_POST

@@ -40,6 +40,7 @@ async function watch(panel) {
     after = now.after;
     panel.querySelector("progress").value = now.progress;
     stage.textContent = now.stage;
+    panel.querySelector(".waiting").textContent = now.waiting;
     const atEnd = log.scrollTop + log.clientHeight >= log.scrollHeight - 5;
     log.append(now.log);
     if (atEnd) log.scrollTop = log.scrollHeight;

@@ -1,0 +1,1 @@
+"""The audit trail: who exported, excluded or deleted what."""

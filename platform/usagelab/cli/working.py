@@ -1,0 +1,24 @@
+"""usagelab worker."""
+
+import os
+import platform
+
+import click
+
+from annotation.formats.errors import InputError
+from usagelab.celery import app
+from usagelab.workers.worker import devices_here, working
+
+
+@click.command("worker")
+@click.option("--queues", default="cpu,gpu", show_default=True, help="Runs that can use a GPU go to gpu.")
+@click.option("--name", default=platform.node, help="What the panel calls it. [default: the machine's name]")
+def start_worker(queues: str, name: str) -> None:
+    """Start a Celery worker. It does one run at a time on the processor, and one on each GPU."""
+    names = sorted({each.strip() for each in queues.split(",")})
+    if not set(names) <= {"cpu", "gpu"}:
+        raise InputError("--queues takes cpu, gpu or both.")
+    options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    options += [f"--queues={','.join(names)}", f"--hostname=usagelab-{os.getpid()}@%h"]
+    with working(devices_here(name, names)):
+        app.worker_main(["--quiet", "worker", *options])

@@ -1,0 +1,99 @@
+"""Deleting a study or a corpus, and saying beforehand what goes with it."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, transaction
+from django.db.models import Model, QuerySet
+from django.db.models.deletion import Collector
+from django.template.defaultfilters import filesizeformat
+
+from annotation.formats.errors import InputError
+from annotation.studies.models import GoldWord, Showing, Slot, Study
+from usagelab.accounts.models import User
+from usagelab.audit.models import Action
+from usagelab.audit.trail import audit
+from usagelab.corpora.models import Corpus
+from usagelab.runs.access import runs_visible
+from usagelab.runs.files import run_files_delete
+from usagelab.runs.models import LogChunk, Run
+
+log = logging.getLogger(__name__)
+
+# Rows that mean nothing to a researcher. Every other model is counted.
+UNMENTIONED = (GoldWord, LogChunk, Showing, Slot)
+
+
+@dataclass(frozen=True)
+class Loss:
+    # Such as "32 judgments".
+    parts: list[str]
+    # Runs from elsewhere that have read its files, and that go too.
+    readers: list[Run]
+
+
+def loss_of(thing: Study | Corpus, user: User | None) -> Loss:
+    """InputError if this user cannot have it deleted."""
+    runs, readers = _runs(thing, user)
+    return Loss(_parts(_collect(thing, runs), thing, runs), readers)
+
+
+def delete(thing: Study | Corpus, user: User | None, agreed: Collection[int] = ()) -> None:
+    """`agreed` has the numbers of the readers that the user has been shown."""
+    try:
+        with transaction.atomic():
+            runs, readers = _runs(thing, user)
+            if unseen := [str(run.pk) for run in readers if run.pk not in agreed]:
+                raise InputError(f"{thing} is kept, because these runs read it: {', '.join(unseen)}.")
+            collector = _collect(thing, runs)
+            subject = f"the {thing._meta.verbose_name} {thing}: {', '.join(_parts(collector, thing, runs))}"
+            audit(user, Action.DELETED, subject, thing if isinstance(thing, Study) else None)
+            collector.delete()
+    except IntegrityError:
+        raise InputError(f"{thing} is kept, because someone is using it just now. Try again.") from None
+    try:
+        for run in runs:
+            run_files_delete(run)
+    except Exception as error:
+        log.exception("Files of %s could not be deleted", thing)
+        folders = ", ".join(f"runs/{run.pk}" for run in runs)
+        raise InputError(f"{thing} is deleted, but files may be left in {folders}: {error}") from error
+
+
+def _runs(thing: Study | Corpus, user: User | None) -> tuple[list[Run], list[Run]]:
+    """All the runs that go, and those of them that only read the others."""
+    own = set(thing.runs.values_list("pk", flat=True)) if isinstance(thing, Study) else {thing.run_id}
+    going = set(own)
+    while more := set(Run.objects.filter(inputs__in=going).values_list("pk", flat=True)) - going:
+        going |= more
+    if Run.objects.filter(pk__in=going - own).exclude(pk__in=runs_visible(user)).exists():
+        raise InputError(f"{thing} is kept, because another researcher's run reads it. Ask an administrator.")
+    runs = list(Run.objects.filter(pk__in=going).defer("result").order_by("id"))
+    return runs, [run for run in runs if run.pk not in own]
+
+
+def _collect(thing: Study | Corpus, runs: list[Run]) -> Collector:
+    """It gets objects of its own, as deleting takes their ids away."""
+    collector = Collector(DEFAULT_DB_ALIAS)
+    collector.collect(Run.objects.filter(pk__in=[run.pk for run in runs]).only("pk"))
+    collector.collect(type(thing).objects.filter(pk=thing.pk))
+    return collector
+
+
+def _parts(collector: Collector, thing: Study | Corpus, runs: list[Run]) -> list[str]:
+    rows: dict[type[Model], set[object]] = defaultdict(set)
+    for model, objects in collector.data.items():
+        rows[model] |= {each.pk for each in objects}
+    unloaded: QuerySet
+    for unloaded in collector.fast_deletes:
+        if unloaded.model not in UNMENTIONED:
+            rows[unloaded.model] |= set(unloaded.values_list("pk", flat=True))
+    parts = [
+        f"{len(keys):,} {model._meta.verbose_name if len(keys) == 1 else model._meta.verbose_name_plural}"
+        for model, keys in sorted(rows.items(), key=lambda item: (-len(item[1]), item[0].__name__))
+        if keys and model not in (*UNMENTIONED, type(thing)) and not model._meta.auto_created
+    ]
+    size = sum(sum(run.artifacts.values()) for run in runs)
+    return parts + [f"{filesizeformat(size)} of files".replace("\xa0", " ")] * bool(size)

@@ -1,0 +1,1 @@
+"""Workers: their devices, how they take runs, and why a run is waiting."""
