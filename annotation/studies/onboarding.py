@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext_lazy
 
 from annotation.formats.tables import read_table
 from annotation.studies.models import Exercise, Participant, Role, Study, StudyState, TutorialAnswer
@@ -78,7 +78,7 @@ def work_stopped(participant: Participant) -> str:
 
 
 def consent_text(study: Study) -> str:
-    return study.consent_text or gettext(DEFAULT_CONSENT)
+    return study.consent_text or str(DEFAULT_CONSENT)
 
 
 def consent_give(participant: Participant) -> None:
@@ -89,7 +89,7 @@ def consent_give(participant: Participant) -> None:
 def exercises_add_examples(study: Study) -> None:
     data = files("annotation.studies").joinpath("model_written_tutorial.tsv").read_bytes()
     for _, row in read_table(data, "tutorial", ["first", "second", "expected", "explanation"]).records():
-        study.exercises.get_or_create(**row)
+        study.exercises.get_or_create(defaults=None, **row)
 
 
 def tutorial_next(participant: Participant) -> TutorialPage:

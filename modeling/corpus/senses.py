@@ -12,7 +12,7 @@ Keys = dict[str, list[str]]
 
 
 def read_keys(key_files: Iterable[Source]) -> Keys:
-    keys = {}
+    keys: Keys = {}
     for source in key_files:
         with source.open() as stream:
             head = read_head(stream)

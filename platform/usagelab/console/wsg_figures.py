@@ -16,7 +16,8 @@ def mrr_bars(results: Results) -> Figure:
         scores = [results.before_and_after(model)[supervised] for model in MODELS]
         places = np.arange(len(MODELS)) + (0.19 if supervised else -0.19)
         axes.bar(places, [score.mrr for score in scores], 0.36, color=colour, label=name)
-        axes.vlines(places, *np.array([(score.low, score.high) for score in scores], float).T, "black", lw=1)
+        lows, highs = np.array([(score.low, score.high) for score in scores], float).T
+        axes.vlines(places, lows, highs, "black", lw=1)
     axes.axhline(results.chance, color=ORANGE, linestyle="--", label="Chance")
     axes.set_xticks(range(len(MODELS)), [TITLES[model] for model in MODELS])
     axes.set_ylabel(f"MRR-{results.candidates} (%)")

@@ -30,7 +30,12 @@ GROWTH_STEPS = 15
 class PairForm(forms.Form):
     action = forms.ChoiceField(choices=[(each, each) for each in ("more", "rule", "check")])
     # 0 takes a ruling or a check back.
-    value = forms.TypedChoiceField(choices=[(0, "none"), *RATINGS], coerce=int, required=False, empty_value=0)
+    value = forms.TypedChoiceField(
+        choices=[(0, "none"), *RATINGS],
+        coerce=int,
+        required=False,
+        empty_value=0,  # type: ignore[arg-type]  # the stubs allow only text
+    )
     comment = forms.CharField(max_length=MAX_COMMENT, required=False)
 
 

@@ -38,7 +38,9 @@ class WsgDataSettings(Settings):
     seed: int = like("seed")
 
     def for_library(self) -> DataSettings:
-        return DataSettings(**self.model_dump(exclude={"corpus"}) | {"encoder": model_location(self.encoder)})
+        return DataSettings(
+            encoder=model_location(self.encoder), **self.model_dump(exclude={"corpus", "encoder"})
+        )
 
     def check(self, gold: Gold | None) -> None:
         locate(corpus_open(self.corpus), self.for_library(), resource_require)
