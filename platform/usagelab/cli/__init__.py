@@ -71,7 +71,7 @@ def usagelab(context: click.Context) -> None:
     from usagelab.home import migrate
 
     if context.invoked_subcommand not in ("check", "migrate", "makemigrations", "showmigrations"):
-        migrate(upgrade=context.invoked_subcommand != "worker")
+        migrate(upgrade=context.invoked_subcommand not in ("worker", "backup"))
 
 
 def main() -> None:
