@@ -5,14 +5,12 @@ import shutil
 import tarfile
 import tempfile
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path
-from urllib.request import urlopen
 
+from annotation.formats.downloading import DOWNLOAD_ERRORS, download
 from annotation.formats.errors import InputError
 
 GITHUB_FILES = "https://raw.githubusercontent.com"
-SECONDS_OF_SILENCE = 60
 
 
 @dataclass(frozen=True)
@@ -55,15 +53,12 @@ class Known:
             (fresh := Path(scratch, "fresh")).mkdir()
             file = fresh / self.url.rpartition("/")[2]
             try:
-                with urlopen(self.url, timeout=SECONDS_OF_SILENCE) as response, file.open("wb") as copy:
-                    shutil.copyfileobj(response, copy)
-                    if response.length:
-                        raise EOFError("the connection closed early")
+                download(self.url, file)
                 if file.name.endswith(".tar.gz"):
                     with tarfile.open(file) as archive:
                         archive.extractall(fresh, filter="data")
                     file.unlink()
-            except (OSError, EOFError, HTTPException, tarfile.TarError) as error:
+            except (*DOWNLOAD_ERRORS, tarfile.TarError) as error:
                 raise InputError(
                     f"{self.url} could not be downloaded ({error}). Try again, or get {self.title} another "
                     f"way and run: usagelab resource add {self.name} PATH"

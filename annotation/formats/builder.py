@@ -11,12 +11,14 @@ from annotation.formats import limits
 from annotation.formats.dataset import Dataset, Judgment, Pair, Span, Usage, Word, WordScores, unordered
 from annotation.formats.errors import InputError, RowError, at_line
 from annotation.formats.tables import LINE_BREAKS, Record, Sheet, restore
-from annotation.formats.targets import NO_VALUE, on_word, parse_spans, targets_on_words
+from annotation.formats.targets import NO_VALUE, UNSPACED, on_word, parse_spans, targets_on_words
 from annotation.formats.text import clean_word
 
 MOST_PROBLEMS = 1000
 OPTIONAL_USAGE_COLUMNS = ("pos", "date", "description", "indexes_target_sentence")
 WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})(?:[.,]0*)?")
+REPEATED = "Usages that stand twice, and are kept once"
+DIGEST = re.compile("u[0-9a-f]{12}")
 RATINGS = {str(value): value for value in range(5)}
 
 # The columns that a table needs, and others that it may have.
@@ -46,6 +48,7 @@ class Builder:
         self.problems: list[str] = []
         # What is odd, and the names of the rows that are so.
         self.findings: dict[str, list[str]] = defaultdict(list)
+        self.doubtful: set[tuple[str, str]] = set()
         self._known = {word.lemma: {usage.identifier: usage for usage in word.usages} for word in known}
         self._usages: dict[str, dict[str, Usage]] = defaultdict(dict)
         # From each name that a usage goes by to its identifier.
@@ -121,9 +124,17 @@ class Builder:
         if earlier is not usage:
             if given is not None and earlier != usage:
                 raise RowError(f"the identifier '{identifier}' is already used by another usage of {lemma}.")
-            self.findings["Usages that stand twice, and are kept once"].append(identifier)
+            self.findings[REPEATED].append(given or lemma)
+        elif not usage.has_target:
+            self.doubt("Usages with an empty target span", lemma, identifier)
+        elif not on_word(context, spans) and not UNSPACED.search(context):
+            self.doubt("Usages whose target is not a whole word", lemma, identifier)
         self._register(lemma, usage)
         return identifier
+
+    def doubt(self, finding: str, lemma: str, identifier: str) -> None:
+        self.findings[finding].append(lemma if DIGEST.fullmatch(identifier) else identifier)
+        self.doubtful.add((lemma, identifier))
 
     @contextmanager
     def rejecting(self, identifier: str | None) -> Iterator[None]:
@@ -263,14 +274,10 @@ def _rating(cell: str) -> int | None:
 def _oddities(words: list[Word]) -> dict[str, list[str]]:
     usages = [usage for word in words for usage in word.usages]
     ungrouped = [usage.identifier for usage in usages if not usage.grouping]
+    unpaired = [word.lemma for word in words if not word.pairs]
     return {
-        "Usages with an empty target span": [usage.identifier for usage in usages if not usage.has_target],
-        "Usages whose target is not a whole word": [
-            usage.identifier
-            for usage in usages
-            if usage.has_target and not on_word(usage.context, usage.spans) and " " in usage.context
-        ],
         "Usages with no grouping, which change scores leave out": ungrouped * (len(ungrouped) < len(usages)),
+        "Words with no pairs, which nobody will be asked about": unpaired * (len(unpaired) < len(words)),
         "Usages paired with themselves, which count for agreement only": [
             pair.first for word in words for pair in word.pairs if pair.first == pair.second
         ],

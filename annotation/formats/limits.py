@@ -1,5 +1,6 @@
 """How much a dataset may hold. DWUG EN, the largest published one, has 13 MB and 124,000 rows."""
 
+MAX_UPLOAD = 2_000_000_000
 MAX_BYTES = 1_000_000_000
 MAX_FILE_BYTES = 200_000_000
 MAX_FILES = 200_000

@@ -1,19 +1,21 @@
 """From whatever a researcher points at to a dataset."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from annotation.formats.builder import MOST_PROBLEMS, Builder, TooManyProblemsError
 from annotation.formats.dataset import Dataset, Word
-from annotation.formats.errors import InputError
+from annotation.formats.errors import BadRowsError, InputError
 from annotation.formats.readers import (
     Options,
     Reader,
     Source,
     comedi,
     durel,
+    json_lines,
     phitag,
     scores,
     spreadsheet,
@@ -23,9 +25,8 @@ from annotation.formats.readers import (
 from annotation.formats.tree import Tree, open_tree, tree_of
 
 MAX_WORD_TABLE_BYTES = 50_000_000
-PROBLEMS_IN_MESSAGE = 10
 # The first that recognises the files reads them.
-READERS: tuple[Reader, ...] = (phitag, comedi, wug, durel, wic, spreadsheet, scores)
+READERS: tuple[Reader, ...] = (phitag, comedi, wug, durel, wic, json_lines, spreadsheet, scores)
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,13 @@ class Reading:
     # Without the rows that are bad.
     dataset: Dataset
     problems: list[str]
+    # The lemma and identifier of each usage whose highlight should be checked.
+    doubtful: set[tuple[str, str]]
 
     def checked(self) -> Dataset:
-        if not self.problems:
-            return self.dataset
-        more = len(self.problems) - PROBLEMS_IN_MESSAGE
-        rest = [f"There are {more:,} more problems. The preview lists them."] * (more > 0)
-        raise InputError("\n".join(self.problems[:PROBLEMS_IN_MESSAGE] + rest))
+        if self.problems:
+            raise BadRowsError(self.problems)
+        return self.dataset
 
 
 def read_dataset(
@@ -61,20 +62,31 @@ def read_path(path: Path, options: Options, known: Iterable[Word] = ()) -> Readi
 
 
 def read_tree(tree: Tree, options: Options, known: Iterable[Word] = ()) -> Reading:
-    source, builder = Source(tree, options), Builder(known)
+    source = Source(tree, options)
     reader = next((each for each in READERS if each.recognises(source)), None)
     if reader is None:
         raise InputError(
             "No dataset was found. Expected a uses.csv for each word, a table with the columns word and "
             "sentence, or one file of words and scores."
         )
+    return _build(reader.NAME, partial(reader.read, source), known)
+
+
+def read_judgments(judgments: Iterable[json_lines.JudgmentLine], known: Iterable[Word]) -> Reading:
+    """Judgments that a script sends for the usages of `known`. They are numbered as lines, from 1."""
+    add = partial(json_lines.add_lines, "The list", list(enumerate(judgments, 1)))
+    return _build(json_lines.NAME, add, known)
+
+
+def _build(form: str, read: Callable[[Builder], None], known: Iterable[Word]) -> Reading:
+    builder = Builder(known)
     try:
-        reader.read(source, builder)
+        read(builder)
     except TooManyProblemsError:
         builder.problems.append(f"Reading stopped after {MOST_PROBLEMS:,} problems.")
     if not builder.words and not builder.word_scores and not builder.problems:
         raise InputError("The tables have a header but no rows.")
-    return Reading(reader.NAME, builder.dataset(), builder.problems)
+    return Reading(form, builder.dataset(), builder.problems, builder.doubtful)
 
 
 def read_word_table(source: Path) -> bytes:

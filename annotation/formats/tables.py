@@ -14,6 +14,7 @@ from annotation.formats.workbook import is_workbook, read_workbook
 
 DELIMITERS = "\t;,"
 TITLE_LINES = 20
+OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 # What else people call a column. Such a name counts only where the standard one is missing.
 SYNONYMS = {
     "lemma": ("word", "target", "target_word", "lexeme", "wort"),
@@ -163,6 +164,10 @@ def read_sheets(data: bytes, file: str) -> list[Sheet]:
             Sheet(f"{file}, sheet {name}" if len(sheets) > 1 else file, list(map(_quoted_line, rows)), name)
             for name, rows in sheets.items()
         ]
+    if data.startswith(OLD_OR_LOCKED_WORKBOOK):
+        raise InputError(
+            f"{file}: this workbook is old or has a password. Save it as xlsx or CSV, with none."
+        )
     text = decode(data, file)
     # Not splitlines(), which also cuts at characters that contexts contain, such as U+2028.
     newline = "\n" if "\n" in text else "\r"
@@ -195,6 +200,12 @@ def quoted_rows(lines: list[str], file: str, delimiter: str, first_line: int = 1
             line = first_line + reader.line_num
     except csv.Error as error:
         raise at_line(file, line, f"the quotation marks do not match ({error}).") from error
+
+
+def without_margin(rows: list[Row]) -> list[Row]:
+    """A table may start some columns to the right. Every row must have a cell that is not empty."""
+    margin = min((next(at for at, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    return [(line, cells[margin:]) for line, cells in rows]
 
 
 def column_key(name: str) -> str:

@@ -1,7 +1,14 @@
 """Reading a list of known terms: one a line, or a column of a table."""
 
 from annotation.formats.errors import InputError, at_line
-from annotation.formats.tables import TITLE_LINES, column_key, quoted_rows, read_lines, restore
+from annotation.formats.tables import (
+    TITLE_LINES,
+    column_key,
+    quoted_rows,
+    read_lines,
+    restore,
+    without_margin,
+)
 from annotation.formats.text import clean_word
 
 TERM_COLUMNS = ("term", "terms", "lemma", "word")
@@ -41,7 +48,7 @@ def _rows(data: bytes, file: str) -> list[tuple[int, list[str]]]:
     if any("\t" in line.strip() for line in filled):
         delimiter = "\t"
     rows = ((line, [cell.strip() for cell in cells]) for line, cells in quoted_rows(lines, file, delimiter))
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
+    return without_margin([row for row in rows if any(row[1]) and not row[1][0].startswith("# ")])
 
 
 def _is_yes(cell: str, file: str, line: int) -> bool:

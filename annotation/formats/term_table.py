@@ -1,15 +1,13 @@
 """A ranked list of term candidates, and its export to TSV, xlsx and TBX."""
 
-import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from operator import attrgetter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-import xlsxwriter
-
 from annotation.formats.tables import defuse, write_table
+from annotation.formats.workbook import write_workbook
 
 TBX_PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "properNoun", "VERB": "verb", "ADJ": "adjective"}
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -47,21 +45,7 @@ def write_terms_tsv(terms: Iterable[Term]) -> str:
 
 def write_terms_xlsx(terms: Sequence[Term], notes: Iterable[str] = ()) -> bytes:
     """`notes` go on a second sheet: settings, warnings, and the like."""
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
-        sheet = workbook.add_worksheet("Terms")
-        sheet.write_row(0, 0, COLUMNS, workbook.add_format({"bold": True}))
-        for row, term in enumerate(terms, 1):
-            for column, cell in enumerate(_cells(term)):
-                # `write` would take some strings for formulas or links.
-                (sheet.write_string if isinstance(cell, str) else sheet.write)(row, column, cell)
-        sheet.set_column(0, len(COLUMNS) - 1, 18)
-        sheet.freeze_panes(1, 1)
-        sheet.autofilter(0, 0, len(terms), len(COLUMNS) - 1)
-        about = workbook.add_worksheet("Notes")
-        for row, note in enumerate(notes):
-            about.write_string(row, 0, note)
-    return file.getvalue()
+    return write_workbook({"Terms": (COLUMNS, map(_cells, terms)), "Notes": ([], zip(notes))})
 
 
 def write_terms_tbx(terms: Iterable[Term], language: str, description: str) -> bytes:

@@ -15,6 +15,7 @@ from annotation.formats.tables import (
     quoted_rows,
     read_lines,
     restore,
+    without_margin,
     write_table,
 )
 from annotation.formats.text import clean_word
@@ -94,8 +95,13 @@ def read_word_scores(
     return WordScores(scores, high_means_change), notes
 
 
+def score_column(gold: WordScores) -> str:
+    """A name from which the direction is read back."""
+    return "change" if gold.high_means_change else "relatedness"
+
+
 def write_word_scores(gold: WordScores) -> str:
-    header = ["lemma", "change" if gold.high_means_change else "relatedness"]
+    header = ["lemma", score_column(gold)]
     return write_table(header, ((defuse(word), score) for word, score in gold.scores.items()))
 
 
@@ -129,7 +135,7 @@ def _read(data: bytes, file: str) -> _WordTable:
     if delimiter == " ":
         lines = [" ".join(line.split()) for line in lines]
     rows = [(line, _trimmed(cells)) for line, cells in quoted_rows(lines, file, delimiter)]
-    rows = [row for row in rows if row[1]]
+    rows = without_margin([row for row in rows if row[1]])
     for position, (_, cells) in enumerate(rows[:TITLE_LINES]):
         if len(cells) < 2:
             continue

@@ -1,9 +1,12 @@
-"""Excel workbooks as rows of text."""
+"""Reading and writing Excel workbooks."""
 
 import io
 import re
-from datetime import time, timedelta
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, time, timedelta
+from itertools import chain
 
+import xlsxwriter
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from annotation.formats import limits
@@ -12,6 +15,12 @@ from annotation.formats.tree import check_sizes, open_zip, zip_entries
 
 COLUMN = re.compile(rb'c r="([A-Z]{1,3})')
 ROW = re.compile(rb'row r="(\d{1,9})')
+EXCEL_ROWS, EXCEL_CELL = 1_048_576, 32_767
+WIDE_COLUMNS = {"context", "sentence", "example"}
+
+Cell = str | float | None
+# A header and its rows. A sheet of notes has no header.
+Grid = tuple[Sequence[str], Iterable[Sequence[Cell]]]
 
 
 def is_workbook(data: bytes) -> bool:
@@ -72,6 +81,33 @@ def _text(cell: object) -> str:
             return f"{cell.hour}:{cell.minute:02}"
         case timedelta():
             return "{}:{:02}".format(*divmod(round(cell.total_seconds() / 60), 60))
+        case datetime() if cell.time() == time():
+            return str(cell.date())
         case CellError():
             return cell.value
     return str(cell)
+
+
+def write_workbook(sheets: Mapping[str, Grid]) -> bytes:
+    """Text is stored and formatted as text, so it is never a formula, even when edited."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        bold, text, general = (book.add_format(each) for each in ({"bold": True}, {"num_format": "@"}, {}))
+        for name, (header, rows) in sheets.items():
+            sheet = book.add_worksheet(name)
+            for column, title in enumerate(header):
+                sheet.set_column(column, column, 100 if title in WIDE_COLUMNS else 18, text)
+            for row, cells in enumerate(chain([header] if header else [], rows)):
+                if row == EXCEL_ROWS:
+                    raise InputError(f"Excel holds {EXCEL_ROWS:,} rows a sheet. Choose another format.")
+                for column, cell in enumerate(cells):
+                    if not isinstance(cell, str):
+                        sheet.write(row, column, cell, general)
+                    elif cell and sheet.write_string(row, column, cell, text if row or not header else bold):
+                        raise InputError(  # XlsxWriter has cut it off
+                            f"Excel holds {EXCEL_CELL:,} characters a cell. Choose another format."
+                        )
+            if header:
+                sheet.freeze_panes(1, 0)
+                sheet.autofilter(0, 0, row, len(header) - 1)
+    return file.getvalue()

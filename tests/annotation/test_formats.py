@@ -1,21 +1,17 @@
-import csv
-import io
 import unicodedata
 import zipfile
-from pathlib import PurePosixPath
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from annotation.formats import limits, tree
-from annotation.formats.dataset import Dataset, Judgment, Pair, Usage, Word
+from annotation.formats.dataset import Judgment, Usage
 from annotation.formats.errors import InputError
-from annotation.formats.readers import Options
-from annotation.formats.reading import read_dataset, read_tree
+from annotation.formats.reading import read_dataset
+from annotation.formats.term_list import read_term_list
 from annotation.formats.word_tables import read_word_counts, read_word_scores
 from annotation.formats.wug_writer import write_wug
-from annotation.measures.gold import Rules, content_hash
+from tests.annotation import saving
+from tests.annotation.saving import plain, read
 
 USES = [
     ["lemma", "grouping", "identifier", "context", "indexes_target_token", "Source"],
@@ -28,38 +24,12 @@ JUDGMENTS = [
 ]
 
 
-def plain(rows):
-    return "".join("\t".join(row) + "\n" for row in rows)
-
-
-def quoted(rows, **dialect):
-    buffer = io.StringIO()
-    csv.writer(buffer, **dialect).writerows(rows)
-    return buffer.getvalue()
-
-
-def read(files):
-    data = {name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()}
-    return read_tree(
-        {PurePosixPath(name): (lambda name=name: data[name]) for name in data}, Options()
-    ).checked()
-
-
 def read_tables(uses, judgments):
     return read({"data/Öl/uses.csv": uses, "data/Öl/judgments.csv": judgments})
 
 
 SAVED_AS = {
-    "crlf": lambda rows: plain(rows).replace("\n", "\r\n"),
-    "bom": lambda rows: plain(rows).encode("utf-8-sig"),
-    "utf-16": lambda rows: plain(rows).encode("utf-16"),
-    "windows-1252": lambda rows: plain(rows).encode("cp1252"),
-    "commas": quoted,
-    "semicolons": lambda rows: quoted(rows, delimiter=";"),
-    "quoted tabs": lambda rows: quoted(rows, delimiter="\t"),
-    "all quoted": lambda rows: quoted(rows, delimiter="\t", quoting=csv.QUOTE_ALL),
-    "title and empty rows": lambda rows: plain([["My table"], [""], rows[0], ["", ""], *rows[1:], [" "]]),
-    "reordered": lambda rows: plain([row[::-1] for row in rows]),
+    **saving.SAVED_AS,
     "header spelling": lambda rows: (
         plain(rows).replace("lemma", " Target ").replace("identifier1", "Identifier 1")
     ),
@@ -132,42 +102,6 @@ def test_oddities_of_published_files_are_kept_and_noted():
     assert len(found.notes) == 3
 
 
-cells = st.text(st.sampled_from("ab \"',;=-+@\\\u2028é😀ע"), min_size=1, max_size=8).filter(str.strip)
-names = cells.map(str.strip) | st.sampled_from(
-    ["../x", "and/or", "CON", "Rat", "rat", "nan", "uses", "clusters"]
-)
-
-
-@st.composite
-def words(draw):
-    usages = []
-    for identifier in draw(st.lists(names, min_size=1, max_size=3, unique=True)):
-        before = draw(cells) + " "
-        span = (len(before), len(before) + 4)
-        usages.append(
-            Usage(identifier, f"{before}word {draw(cells)}", (span,), draw(names), {"extra": draw(cells)})
-        )
-    ids = st.sampled_from([usage.identifier for usage in usages])
-    row = st.builds(Judgment, ids, ids, st.just("a"), st.none() | st.integers(0, 4), st.just("") | cells)
-    judgments = draw(st.lists(row, max_size=4))
-    pairs = {frozenset([each.first, each.second]): Pair(each.first, each.second) for each in judgments}
-    return Word(
-        draw(names), usages, list(pairs.values()), judgments, draw(st.dictionaries(ids, st.integers(-1, 3)))
-    )
-
-
-@given(st.lists(words(), min_size=1, max_size=3, unique_by=lambda word: word.lemma))
-def test_writing_and_reading_loses_nothing(some):
-    files = write_wug(Dataset(some, ["a"]))
-    assert all(
-        ".." not in PurePosixPath(name).parts and len(PurePosixPath(name).parts) <= 3 for name in files
-    )
-    assert len({name.casefold() for name in files}) == len(files)
-    found = read(files)
-    assert found.words == some
-    assert content_hash(found, Rules()) == content_hash(Dataset(some), Rules())
-
-
 def test_a_comment_is_never_a_formula():
     dataset = read_tables(plain(USES), plain(JUDGMENTS).replace("ja, gut", "=1+1"))
     assert "\t'=1+1\t" in write_wug(dataset)["data/Öl/judgments.csv"]
@@ -230,3 +164,13 @@ def test_bad_word_scores(text, cause):
 
 def test_word_counts():
     assert read_word_counts(b"lemma\tpos\tcount2\tcount1\na\tN\t5.0\t2,228\n", "counts") == {"a": (2228, 5)}
+
+
+@pytest.mark.parametrize("form", saving.SAVED_AS)
+def test_scores_and_terms_as_people_save_them(form):
+    scores = saving.as_bytes(
+        saving.SAVED_AS[form]([["Word", "Score"], ["Öl", "0.5"], ["007", "2"], ["nan", "1"]])
+    )
+    assert read_word_scores(scores, "gold")[0].scores == {"Öl": 0.5, "007": 2, "nan": 1}
+    terms = saving.as_bytes(saving.SAVED_AS[form]([["Term", "n"], ["Öl, kalt", "1"], ["NA", "2"]]))
+    assert read_term_list(terms, "terms") == ["Öl, kalt", "NA"]

@@ -18,6 +18,11 @@ class Options:
     column: str = ""
     high_means_change: bool | None = None
 
+    @classmethod
+    def given(cls, language: str, column: str, change: str | None) -> "Options":
+        """As a form or command takes them: much change is a `high` or a `low` score."""
+        return cls(language, column, change == "high" if change else None)
+
 
 @dataclass(frozen=True)
 class Source:

@@ -18,7 +18,7 @@ SIGNS = {
     "clusters": (("identifier", "cluster"),),
 }
 # What an export and the template hold beside the data.
-DERIVED = {"about", "agreement", "change"}
+DERIVED = ("about", "stats")
 
 
 def recognises(source: Source) -> bool:
@@ -32,9 +32,9 @@ def read(source: Source, builder: Builder) -> None:
         with builder.rejecting(record.get("identifier")):
             finding = _place_target(record, source.options.language)
         lemma = clean_word(record["lemma"])
-        builder.add_usage(record, folder)
+        identifier = builder.add_usage(record, folder)
         if finding:
-            builder.findings[finding].append(lemma)
+            builder.doubt(finding, lemma, identifier)
 
     sheets = [(_role(sheet), sheet) for path in source.tree for sheet in source.sheets(path)]
     if not builder.adds_to_study and all(role != "uses" for role, _ in sheets):
@@ -46,7 +46,7 @@ def read(source: Source, builder: Builder) -> None:
         for sheet in (sheet for found, sheet in sheets if found == role):
             builder.take(sheet, USAGES if role == "uses" else wug.COLUMNS[role], add, "")
     builder.findings["Tables left out, as they hold no usages, pairs or judgments"] = [
-        sheet.file for role, sheet in sheets if not role and sheet.name not in DERIVED
+        sheet.file for role, sheet in sheets if not role and not sheet.name.startswith(DERIVED)
     ]
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 
-from annotation.formats.builder import Builder
+from annotation.formats.builder import REPEATED, Builder
 from annotation.formats.errors import InputError, RowError
 from annotation.formats.readers import Source, wug
 
@@ -60,7 +60,7 @@ def read(source: Source, builder: Builder) -> None:
         )
     rows = ((number, (line, label)) for (number, line), label in zip_longest(lines, labels))
     builder.take_rows(str(path), rows, add_line)
-    builder.findings.clear()  # sentences recur in many pairs
+    builder.findings.pop(REPEATED, None)  # sentences recur in many pairs
 
 
 def _files(source: Source, kind: str) -> dict[str, PurePosixPath]:

@@ -44,14 +44,19 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, builder: Builder) -> None:
+    roots = {path.parent.parent.parent for path in source.named("uses") if path.parent.parent.name == "data"}
+    # Some published zips have further datasets in a folder of extras.
+    inner = {root for root in roots if roots.intersection(root.parents)}
+    check_one(sorted(str(root / "data") for root in roots - inner))
+    builder.findings["Datasets inside this one, which are left out"] = sorted(map(str, inner))
     files: Files = defaultdict(dict)
     for path in source.tree:
+        if inner.intersection(path.parents):
+            continue
         if "clusters" not in path.parent.parts[-2:] or "data" in path.parent.parts[-2:]:
             files[ROLES.get(path.stem.lower(), "")][path] = path.parent.name
         elif path.parent.name in ("clusters", "opt"):
             files["clusters"][path] = path.stem
-    roots = sorted({str(path.parent.parent) for path in files["uses"]})
-    check_one([root for root in roots if PurePosixPath(root).name == "data"])
     read_files(source, builder, files)
 
 
