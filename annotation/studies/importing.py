@@ -45,29 +45,38 @@ def check_language(code: str) -> str:
     return code[:3].lower() + code[3:]
 
 
+def pairs_draw(dataset: plain.Dataset) -> None:
+    """If the dataset lists no pairs, give it some. The same usages always get the same ones."""
+    if any(word.pairs for word in dataset.words):
+        return
+    for word in dataset.words:
+        word.pairs = sample_pairs(word.usages, PAIRS_PER_CELL, random.Random(word.lemma))
+    if any(word.pairs for word in dataset.words):
+        dataset.notes.append(
+            f"The files list no pairs, so up to {PAIRS_PER_CELL} for each word were drawn at random "
+            "inside each grouping, and as many between each two."
+        )
+
+
 @transaction.atomic
 def study_create(
     dataset: plain.Dataset, name: str, language: str = "", owner: AbstractUser | None = None
 ) -> Study:
     """Without an owner, only administrators see the study."""
+    pairs_draw(dataset)
     study = Study(name=check_name(name), language=check_language(language), import_notes=list(dataset.notes))
     if dataset.word_scores:
         study.high_means_change = dataset.word_scores.high_means_change
-    elif not any(word.pairs for word in dataset.words):
-        for word in dataset.words:
-            word.pairs = sample_pairs(word.usages, PAIRS_PER_CELL, random.Random(word.lemma))
-        study.import_notes.append(
-            f"The files list no pairs, so up to {PAIRS_PER_CELL} for each word were drawn at random "
-            "inside each grouping, and as many between each two."
-        )
     try:
         study.save()
     except IntegrityError:
-        raise InputError(f"A study named '{study.name}' already exists. Choose another name.") from None
+        raise InputError(
+            f"A study named '{study.name}' already exists. Choose another name, or add to that study."
+        ) from None
     if dataset.word_scores:
         _store_scores(study, dataset.word_scores.scores)
     else:
-        _store_words(study, dataset)
+        words_store(study, dataset, {})
         slots_set_wanted(study, _fewest_annotators(dataset.words) or DEFAULT_JUDGMENTS_PER_PAIR)
     if owner:
         participant_add(study, owner, Role.OWNER)
@@ -90,15 +99,25 @@ def _store_scores(study: Study, scores: Mapping[str, float]) -> None:
     Word.objects.bulk_create(Word(study=study, lemma=lemma, score=score) for lemma, score in scores.items())
 
 
-def _store_words(study: Study, dataset: plain.Dataset) -> None:
+def words_store(study: Study, dataset: plain.Dataset, participant_ids: Mapping[str, int]) -> list[Word]:
+    """The study may have some of the words and annotators, but none of the usages and pairs."""
+    taken = study.participants.values_list("pseudonym", flat=True)
+    names = [name for name in dataset.annotators if name not in participant_ids]
     people = Participant.objects.bulk_create(
         Participant(study=study, name=name, pseudonym=pseudonym)
-        for name, pseudonym in pseudonyms_for(dataset.annotators).items()
+        for name, pseudonym in pseudonyms_for(names, set(taken)).items()
     )
-    participant_ids = {person.name: person.pk for person in people}
+    participant_ids = {**participant_ids, **{person.name: person.pk for person in people}}
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    stored = Word.objects.bulk_create(Word(study=study, lemma=word.lemma) for word in dataset.words)
-    for row, word in zip(stored, dataset.words, strict=True):
+    old = {word.lemma: word for word in study.words.all()}
+    new = Word.objects.bulk_create(
+        Word(study=study, lemma=w.lemma) for w in dataset.words if w.lemma not in old
+    )
+    rows = old | {word.lemma: word for word in new}
+    for word in dataset.words:
+        row = rows[word.lemma]
+        if word.lemma in old and word.judgments:
+            _replace_clusters(row, word.clusters)
         insert_rows(
             Usage,
             ["word_id", "identifier", "grouping", "context", "spans", "columns", "imported_cluster"],
@@ -135,6 +154,16 @@ def _store_words(study: Study, dataset: plain.Dataset) -> None:
             "columns",
         ]
         insert_rows(Judgment, columns, judgments)
+    return [rows[word.lemma] for word in dataset.words]
+
+
+def _replace_clusters(word: Word, clusters: Mapping[str, int]) -> None:
+    """Senses that were found before some of the judgments would give change scores that fit neither."""
+    word.usages.exclude(imported_cluster=None).update(imported_cluster=None)
+    usages = list(word.usages.only("identifier")) if clusters else []
+    for usage in usages:
+        usage.imported_cluster = clusters.get(usage.identifier)
+    Usage.objects.bulk_update(usages, ["imported_cluster"], batch_size=200)
 
 
 def _json(columns: dict[str, str]) -> str:

@@ -1,7 +1,7 @@
 """Joining and leaving a study."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import count
 
@@ -18,10 +18,10 @@ from annotation.studies.slots import slots_sync
 PSEUDONYM = re.compile(r"annotator[0-9]{1,9}")
 
 
-def pseudonyms_for(names: Sequence[str]) -> dict[str, str]:
+def pseudonyms_for(names: Sequence[str], taken: Collection[str] = ()) -> dict[str, str]:
     """Names that are pseudonyms already stay, so that an export can be imported again unchanged."""
-    free = _free_pseudonyms(names)
-    return {name: name if PSEUDONYM.fullmatch(name) else next(free) for name in names}
+    free = _free_pseudonyms([*names, *taken])
+    return {name: name if PSEUDONYM.fullmatch(name) and name not in taken else next(free) for name in names}
 
 
 def _free_pseudonyms(taken: Iterable[str]) -> Iterator[str]:

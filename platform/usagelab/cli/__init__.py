@@ -11,8 +11,9 @@ from annotation.formats.errors import InputError
 # Each command's module in this package, and its line in the help.
 COMMANDS = {
     "serve": ("serving", "Start the web server and a worker."),
-    "import": ("studies", "Make a study from a WUG folder or zip, or a word-and-score file."),
-    "export": ("studies", "Freeze a study's gold and write it in the WUG layout."),
+    "import": ("importing", "Make a study from a spreadsheet or a dataset's files, or add to one."),
+    "datasets": ("importing", "List and fetch published datasets."),
+    "export": ("studies", "Freeze a study's gold and write it to a folder or file."),
     "sample": ("sampling", "Make a study from words of two corpora."),
     "counts": ("studies", "Store corpus counts for a study's frequency baseline."),
     "corpus": ("corpora", "Add, search, list and delete corpora."),

@@ -1,20 +1,20 @@
-"""usagelab import, export and counts."""
+"""usagelab export and counts."""
 
 from pathlib import Path
 
 import click
 
 from annotation.formats.errors import InputError
-from annotation.formats.reading import read_dataset, read_word_table
+from annotation.formats.reading import read_word_table
 from annotation.formats.text import clean_word
 from annotation.formats.word_tables import read_word_counts
 from annotation.measures.change import Averaging
 from annotation.measures.gold import Rules
+from annotation.studies.downloads import download_for
 from annotation.studies.exporting import check_export_folder, gold_write
 from annotation.studies.golds import gold_freeze
-from annotation.studies.importing import counts_store, study_create
+from annotation.studies.importing import counts_store
 from annotation.studies.models import Study
-from annotation.studies.selectors import study_progress
 from usagelab.audit.trail import audit_gold
 from usagelab.cli.terminal import busy
 
@@ -28,36 +28,6 @@ def study_named(name: str) -> Study:
     return study
 
 
-@click.command("import")
-@click.argument("path", type=click.Path(path_type=Path))
-@click.option("--study", "name", required=True, help="The new study's name.")
-@click.option("--language", default="", help="A code such as en or de.")
-@click.option("--column", default="", help="In a word-and-score file: the column that holds the scores.")
-@click.option(
-    "--change",
-    type=click.Choice(["high", "low"]),
-    help="In a word-and-score file: which scores mean much change. "
-    "[default: high; low for a column named compare]",
-)
-def import_study(path: Path, name: str, language: str, column: str, change: str | None) -> None:
-    """Make a study from PATH: a folder or zip in the WUG layout, or a word-and-score file.
-
-    If any row is bad, nothing is stored.
-    """
-    with busy(f"Importing {path}"):
-        dataset = read_dataset(path, column, None if change is None else change == "high")
-        study = study_create(dataset, name, language)
-    size = study_progress(study)
-    rest = (
-        ""
-        if study.is_word_level
-        else f", {size.usages:,} usages, {size.pairs:,} pairs, {size.judgments:,} judgments"
-    )
-    click.echo(f"Imported {study}: {size.words:,} words{rest}.")
-    for note in study.import_notes:
-        click.echo(f"Note: {note}")
-
-
 @click.command("export")
 @click.argument("name")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
@@ -67,12 +37,21 @@ def import_study(path: Path, name: str, language: str, column: str, change: str 
     help="How a pair's ratings are combined. [default: as in the last gold, at first median]",
 )
 def export_study(name: str, folder: Path, averaging: Averaging | None) -> None:
-    """Freeze a gold of the study NAME if anything has changed, and write it to DIR."""
+    """Freeze a gold of the study NAME if anything has changed, and write it to DIR.
+
+    DIR gets the WUG layout. A name that ends in .zip, .xlsx, .jsonl or, for the DURel tool, .durel.zip
+    becomes one file in that format.
+    """
     study = study_named(name)
-    check_export_folder(folder, study.name)
+    if not (download := download_for(folder)):
+        check_export_folder(folder, study.name)
     with busy(f"Exporting {study}"):
         gold, _ = gold_freeze(study, Rules(averaging) if averaging else None)
-        gold_write(gold, folder)
+        if download:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            folder.write_bytes(download.write(gold))
+        else:
+            gold_write(gold, folder)
     audit_gold(None, gold)
     click.echo(f"Wrote gold version {gold.version} of {study} to {folder}.\nHash: {gold.hash}")
 

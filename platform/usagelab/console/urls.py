@@ -6,6 +6,7 @@ from usagelab.console.views import (
     corpora,
     deleting,
     golds,
+    importing,
     lab,
     people,
     preparation,
@@ -18,7 +19,10 @@ from usagelab.console.views import (
 app_name = "console"
 urlpatterns = [
     path("", studies.study_list, name="studies"),
-    path("import/", studies.study_import, name="import"),
+    path("import/", importing.study_import, name="import"),
+    path("import/template.xlsx", importing.template, name="template"),
+    path("datasets/", importing.datasets, name="datasets"),
+    path("studies/<int:study_id>/import/", importing.study_import, name="add"),
     path("sample/", sampling.sample, name="sample"),
     path("demo/", studies.demo, name="demo"),
     path("studies/<int:study_id>/", studies.overview, name="study"),

@@ -9,14 +9,14 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotation.formats.tree import write_zip
 from annotation.measures.change import WordChange
 from annotation.measures.gold import GoldSummary, Rules
 from annotation.studies.access import gold_access, study_access
-from annotation.studies.exporting import gold_files
+from annotation.studies.downloads import DOWNLOADS
 from annotation.studies.golds import gold_freeze, gold_word
+from annotation.studies.models import Gold
 from usagelab.audit.trail import audit_gold
-from usagelab.console.responses import Request, download, figure_response
+from usagelab.console.responses import Request, download, errors_as_messages, figure_response
 
 WORDS_ON_PAGE = 200
 
@@ -72,6 +72,7 @@ def gold(request: Request, gold_id: int) -> HttpResponse:
         "study": study,
         "gold": found,
         "summary": summary,
+        "downloads": DOWNLOADS,
         "between": between,
         "comparisons": comparisons,
         "names": comparisons[between - 1] if comparisons else None,
@@ -83,8 +84,17 @@ def gold(request: Request, gold_id: int) -> HttpResponse:
 
 def gold_download(request: Request, gold_id: int) -> HttpResponse:
     found = gold_access(request.user, gold_id)
+    with errors_as_messages(request):
+        return gold_file(request, found, request.GET.get("format", "wug"))
+    return redirect("console:gold", found.pk)
+
+
+def gold_file(request: Request, found: Gold, format_name: str) -> HttpResponse:
+    if not (chosen := DOWNLOADS.get(format_name)):
+        raise Http404
+    content = chosen.write(found)
     audit_gold(request.user, found)
-    return download(write_zip(gold_files(found)), str(found), "zip")
+    return download(content, str(found), chosen.extension)
 
 
 def word(request: Request, gold_id: int, word_id: int) -> HttpResponse:

@@ -1,16 +1,10 @@
-"""The list of studies, importing one, its overview and its settings."""
+"""The list of studies, and one study's overview and settings."""
 
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count
@@ -18,36 +12,17 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.formats.reading import read_dataset, read_word_table
+from annotation.formats.reading import read_word_table
 from annotation.formats.word_tables import read_word_counts
 from annotation.studies.access import owns, studies_managed, study_access
-from annotation.studies.importing import check_language, counts_store, study_create
+from annotation.studies.importing import check_language, counts_store
 from annotation.studies.models import Study
 from annotation.studies.selectors import study_groupings, study_progress
 from usagelab.console.responses import Request, errors_as_messages, errors_into
 from usagelab.demo import demo_create
+from usagelab.uploads import on_disk
 
 WORDS_ON_PAGE = 200
-
-
-class ImportForm(forms.Form):
-    file = forms.FileField(
-        help_text="A zip in the WUG layout, with a uses.csv for each word, or a file of words and scores."
-    )
-    name = forms.CharField(max_length=100)
-    language = forms.CharField(required=False, help_text="A code such as en or de.")
-    column = forms.CharField(
-        required=False, help_text="Needed only if the file has several columns of numbers."
-    )
-    change = forms.ChoiceField(
-        label="Much change is",
-        required=False,
-        choices=[
-            ("", "a high score, unless the column is named compare"),
-            ("high", "a high score"),
-            ("low", "a low score"),
-        ],
-    )
 
 
 class StudyForm(forms.Form):
@@ -68,31 +43,9 @@ class StudyForm(forms.Form):
             )
 
 
-@contextmanager
-def on_disk(upload: UploadedFile) -> Iterator[Path]:
-    """Under its own name, which messages quote."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, Path(upload.name or "upload").name)
-        with path.open("wb") as copy:
-            shutil.copyfileobj(upload, copy)
-        yield path
-
-
 def study_list(request: Request) -> HttpResponse:
     studies = studies_managed(request.user).annotate(word_count=Count("words")).order_by("-created_at")
     return render(request, "console/studies.html", {"studies": studies})
-
-
-def study_import(request: Request) -> HttpResponse:
-    form = ImportForm(request.POST or None, request.FILES or None)
-    if form.is_valid():
-        given = form.cleaned_data
-        with errors_into(form), on_disk(given["file"]) as path:
-            dataset = read_dataset(path, given["column"], {"high": True, "low": False}.get(given["change"]))
-            return redirect(
-                "console:study", study_create(dataset, given["name"], given["language"], request.user).pk
-            )
-    return render(request, "console/import.html", {"form": form})
 
 
 @require_POST

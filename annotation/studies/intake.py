@@ -1,0 +1,127 @@
+"""From files to a new study or into one that exists, with a preview. Pages, commands and the API use this."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.contrib.auth.models import AbstractUser
+from django.db import transaction
+
+from annotation.formats import dataset as plain
+from annotation.formats.errors import InputError
+from annotation.formats.published import Published
+from annotation.formats.readers import Options
+from annotation.formats.reading import Reading, read_path
+from annotation.studies.adding import Additions, study_additions, study_usages
+from annotation.studies.importing import check_language, free_name, pairs_draw, study_create
+from annotation.studies.models import Study
+
+WORDS_SHOWN = 30
+# For each grouping of a word, and for the word in all.
+USAGES_SHOWN, USAGES_OF_A_WORD = 2, 8
+MOST_DOUBTFUL = 200
+
+
+@dataclass(frozen=True)
+class Size:
+    words: int = 0
+    usages: int = 0
+    pairs: int = 0
+    judgments: int = 0
+
+    @classmethod
+    def of(cls, new: plain.Dataset | Additions) -> "Size":
+        dataset = new.dataset if isinstance(new, Additions) else new
+        if dataset.word_scores:
+            return cls(len(dataset.word_scores.scores))
+        return cls(
+            len(new.new_words if isinstance(new, Additions) else dataset.words),
+            sum(len(word.usages) for word in dataset.words),
+            sum(len(word.pairs) for word in dataset.words),
+            sum(len(word.judgments) for word in dataset.words),
+        )
+
+    def __str__(self) -> str:
+        counts = [f"{count:,} {name[:-1] if count == 1 else name}" for name, count in vars(self).items()]
+        return ", ".join(counts if self.usages or self.pairs or self.judgments else counts[:1])
+
+
+@dataclass(frozen=True)
+class Highlight:
+    lemma: str
+    grouping: str
+    context: str
+    spans: tuple[plain.Span, ...]
+
+
+@dataclass(frozen=True)
+class Preview:
+    # What the files were read as.
+    form: str
+    # What would be stored.
+    size: Size
+    # While there is one, nothing can be stored.
+    problems: list[str]
+    notes: list[str]
+    # Usages that the notes are about.
+    doubtful: list[Highlight]
+    # The first others of each word and grouping.
+    highlights: list[Highlight]
+    scores: list[tuple[str, float]]
+
+    @property
+    def adds_nothing(self) -> bool:
+        return self.size == Size()
+
+
+def files_read(path: Path, options: Options, study: Study | None = None) -> Reading:
+    """With a study, the files may name its usages. Files that cannot be read at all are one problem."""
+    language = check_language(options.language or (study.language if study else ""))
+    known = study_usages(study) if study else []
+    try:
+        return read_path(path, Options(language, options.column, options.high_means_change), known)
+    except InputError as error:
+        return Reading("", plain.Dataset(), [str(error)], set())
+
+
+def reading_preview(reading: Reading, study: Study | None = None) -> Preview:
+    """Stores nothing."""
+    dataset, problems = reading.dataset, list(reading.problems)
+    new: plain.Dataset | Additions = dataset
+    if study is None:
+        pairs_draw(dataset)
+    else:
+        try:
+            new = study_additions(study, dataset)
+            dataset = new.dataset
+        except InputError as error:
+            problems.append(str(error))
+    doubtful, highlights = [], []
+    for position, word in enumerate(dataset.words):
+        seen: list[str] = []
+        for usage in word.usages:
+            highlight = Highlight(word.lemma, usage.grouping, usage.context, usage.spans)
+            if (word.lemma, usage.identifier) in reading.doubtful:
+                doubtful.append(highlight)
+            elif (
+                position < WORDS_SHOWN
+                and len(seen) < USAGES_OF_A_WORD
+                and seen.count(usage.grouping) < USAGES_SHOWN
+            ):
+                highlights.append(highlight)
+                seen.append(usage.grouping)
+    scores = list(dataset.word_scores.scores.items())[:WORDS_SHOWN] if dataset.word_scores else []
+    return Preview(
+        reading.form, Size.of(new), problems, dataset.notes, doubtful[:MOST_DOUBTFUL], highlights, scores
+    )
+
+
+def published_import(
+    published: Published, name: str = "", owner: AbstractUser | None = None
+) -> tuple[Study, Size]:
+    """Its credit becomes the study's description, which every export repeats."""
+    dataset, credit = published.fetch()
+    with transaction.atomic():
+        study = study_create(dataset, name or free_name(published.name), published.language, owner)
+        study.description, study.grouping_names = credit, dict(zip("12", published.groupings, strict=True))
+        study.save(update_fields=["description", "grouping_names"])
+    return study, Size.of(dataset)

@@ -1,0 +1,108 @@
+"""usagelab import and datasets."""
+
+from pathlib import Path
+
+import click
+
+from annotation.formats.dataset import pieces
+from annotation.formats.errors import InputError
+from annotation.formats.published import PUBLISHED, published_named
+from annotation.formats.readers import Options
+from annotation.formats.targets import MARK
+from annotation.studies.adding import study_add
+from annotation.studies.importing import study_create
+from annotation.studies.intake import Preview, Size, files_read, published_import, reading_preview
+from usagelab.cli.studies import study_named
+from usagelab.cli.terminal import busy
+
+CHARACTERS_AROUND = 45
+
+
+@click.command("import")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--study", "name", required=True, help="The study's name.")
+@click.option("--language", default="", help="A code such as en or de.")
+@click.option("--add", is_flag=True, help="Add to a study that exists. What it has already is passed over.")
+@click.option("--preview", is_flag=True, help="Show the highlights and every problem, and store nothing.")
+@click.option("--column", default="", help="In a word-and-score file: the column that holds the scores.")
+@click.option(
+    "--change",
+    type=click.Choice(["high", "low"]),
+    help="In a word-and-score file: which scores mean much change. "
+    "[default: high; low for a column named compare]",
+)
+def import_study(
+    path: Path, name: str, language: str, add: bool, preview: bool, column: str, change: str | None
+) -> None:
+    """Make a study from PATH, or add to one.
+
+    PATH is a spreadsheet; a folder or zip from WUG, the DURel tool, PhiTag or CoMeDi; a WiC or JSON Lines
+    file; or a word-and-score file. If any row is bad, nothing is stored.
+    """
+    study = study_named(name) if add else None
+    with busy(f"Reading {path}"):
+        reading = files_read(path, Options.given(language, column, change), study)
+    if preview:
+        _show(reading_preview(reading, study))
+        return
+    dataset = reading.checked()
+    with busy("Storing"):
+        if study:
+            added = study_add(study, dataset)
+            dataset = added.dataset
+            outcome = (
+                f"Added to {study}: {Size.of(added)}." if dataset.words else f"{study} has all of it already."
+            )
+        else:
+            outcome = f"Imported {study_create(dataset, name, language)}: {Size.of(dataset)}."
+    click.echo(outcome)
+    _echo_all("Note", dataset.notes)
+
+
+def _show(preview: Preview) -> None:
+    if preview.form:
+        click.echo(f"Read as {preview.form}. To be stored: {preview.size}.")
+    for label, highlights in (("Usage", preview.highlights), ("Check", preview.doubtful)):
+        for each in highlights:
+            parts = pieces(each.context, each.spans)
+            parts[0] = parts[0][-CHARACTERS_AROUND:]
+            parts[-1] = parts[-1][:CHARACTERS_AROUND]
+            passage = " ".join(MARK.join(parts).split())
+            click.echo(f"{label}: {each.lemma} ({each.grouping or 'no grouping'}): {passage}")
+    _echo_all("Score", [f"{lemma}: {score}" for lemma, score in preview.scores])
+    _echo_all("Note", preview.notes)
+    _echo_all("Problem", preview.problems)
+    if preview.problems:
+        raise InputError("The files cannot be imported as they are.")
+
+
+def _echo_all(label: str, lines: list[str]) -> None:
+    for line in lines:
+        click.echo(f"{label}: {line}")
+
+
+@click.group("datasets")
+def datasets() -> None:
+    """Published datasets, fetched from their publishers."""
+
+
+@datasets.command("list")
+def list_datasets() -> None:
+    """Show each dataset with its citation and licence."""
+    for each in PUBLISHED.values():
+        click.echo(f"{each.name}: {each.title} ({each.language}), {' and '.join(each.groupings)}")
+        click.echo(
+            f"  Cite: {each.citation}\n  Licence: {each.licence or 'as its record states'}, {each.page}"
+        )
+
+
+@datasets.command("get")
+@click.argument("name")
+@click.option("--study", "study_name", default="", help="The new study's name. [default: NAME]")
+def get_dataset(name: str, study_name: str) -> None:
+    """Download the dataset NAME and make a study of it."""
+    published = published_named(name)
+    with busy(f"Downloading {published.title}"):
+        study, size = published_import(published, study_name)
+    click.echo(f"Imported {study}: {size}.\n{study.description}")
+    _echo_all("Note", study.import_notes)

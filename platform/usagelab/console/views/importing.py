@@ -1,0 +1,80 @@
+"""Importing files into a new or an existing study, and fetching published datasets."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from annotation.formats.published import PUBLISHED, published_named
+from annotation.formats.readers import Options
+from annotation.formats.spreadsheet_writer import write_template
+from annotation.studies.access import study_access
+from annotation.studies.adding import study_add
+from annotation.studies.importing import study_create
+from annotation.studies.intake import Size, files_read, published_import, reading_preview
+from annotation.studies.models import Study
+from usagelab.console.responses import Request, download, errors_as_messages, errors_into
+from usagelab.console.settings_form import FilesField
+from usagelab.uploads import on_disk
+
+
+class AddForm(forms.Form):
+    file = FilesField(help_text="A spreadsheet, a zip, or several files that belong together.")
+
+
+class ImportForm(AddForm):
+    name = forms.CharField(max_length=100)
+    language = forms.CharField(required=False, help_text="A code such as en or de.")
+    column = forms.CharField(
+        required=False, help_text="Needed only if the file has several columns of numbers."
+    )
+    change = forms.ChoiceField(
+        label="Much change is",
+        required=False,
+        choices=[
+            ("", "a high score, unless the column is named compare"),
+            ("high", "a high score"),
+            ("low", "a low score"),
+        ],
+    )
+
+
+def study_import(request: Request, study_id: int | None = None) -> HttpResponse:
+    """A preview stores nothing, not even the upload: the browser keeps the file and sends it again."""
+    study = None if study_id is None else study_access(request.user, study_id)
+    posted = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = (AddForm if study else ImportForm)(*posted)
+    previewing, preview = "preview" in request.POST, None
+    if previewing:
+        form.fields.pop("name", None)
+    if form.is_valid():
+        given = form.cleaned_data
+        options = Options.given(given.get("language", ""), given.get("column", ""), given.get("change"))
+        with errors_into(form), on_disk(*given["file"]) as path:
+            reading = files_read(path, options, study)
+            if previewing or reading.problems:
+                preview = reading_preview(reading, study)
+            elif study:
+                return _added(request, study, Size.of(study_add(study, reading.dataset)))
+            else:
+                created = study_create(reading.dataset, given["name"], options.language, request.user)
+                return redirect("console:study", created.pk)
+    context = {"form": form, "study": study, "preview": preview, "previewing": previewing}
+    return render(request, "console/preview.html" if previewing else "console/import.html", context)
+
+
+def _added(request: Request, study: Study, size: Size) -> HttpResponse:
+    messages.success(request, f"Added {size}." if size != Size() else "The study has all of it already.")
+    return redirect("console:study", study.pk)
+
+
+def template(request: Request) -> HttpResponse:
+    return download(write_template(), "usagelab template", "xlsx")
+
+
+def datasets(request: Request) -> HttpResponse:
+    if request.method == "POST":
+        with errors_as_messages(request):
+            study, _ = published_import(published_named(request.POST.get("name", "")), owner=request.user)
+            return redirect("console:study", study.pk)
+    return render(request, "console/datasets.html", {"datasets": PUBLISHED.values()})
