@@ -70,8 +70,10 @@ INSTALLED_APPS = [
     "usagelab.workers",
     "usagelab.audit",
     "usagelab.console",
+    "usagelab.api",
     "annotation.studies",
     "axes",
+    "ninja",  # so that the API's reference page loads nothing from a CDN
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

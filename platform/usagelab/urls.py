@@ -20,5 +20,6 @@ urlpatterns = [
     path("health/ready", health.ready, name="ready"),
     path("health/services", health.services, name="services"),
     path("annotate/", include("annotation.studies.urls")),
+    path("api/", include("usagelab.api.urls")),
     path("admin/", include("usagelab.console.urls")),
 ]

@@ -20,6 +20,9 @@ class Who(Enum):
 
 ROUTES = {
     Who.ANYONE: [
+        "api:api-root",
+        "api:openapi-json",
+        "api:openapi-view",
         "language",
         "live",
         "login",
@@ -45,19 +48,53 @@ ROUTES = {
         "annotate:study",
     ],
     Who.RESEARCHER: [
+        "api:import_study",
+        "api:launch_run",
+        "api:list_corpora",
+        "api:list_runs",
+        "api:list_studies",
+        "api:preview_import",
+        "api:upload_files",
         "console:audit",
         "console:concordance",
         "console:corpora",
         "console:corpus_add",
+        "console:datasets",
         "console:demo",
         "console:import",
         "console:launch",
         "console:runs",
         "console:sample",
         "console:studies",
+        "console:template",
+        "console:tokens",
         "console:workers",
     ],
     Who.ITS_RESEARCHERS: [
+        "api:add_files",
+        "api:add_judgments",
+        "api:cancel_run",
+        "api:change_study",
+        "api:compare_run",
+        "api:download_gold",
+        "api:download_report",
+        "api:download_run_file",
+        "api:freeze_gold",
+        "api:get_agreement",
+        "api:get_gold",
+        "api:get_log",
+        "api:get_report",
+        "api:get_run",
+        "api:get_study",
+        "api:list_golds",
+        "api:list_judgments",
+        "api:list_pairs",
+        "api:list_reports",
+        "api:list_usages",
+        "api:list_words",
+        "api:preview_addition",
+        "api:retry_run",
+        "console:add",
         "console:agreement",
         "console:campaign",
         "console:cancel",
@@ -92,6 +129,7 @@ ROUTES = {
         "console:study",
         "console:study_delete",
         "console:study_runs",
+        "console:token_revoke",
         "console:withdraw",
         "console:word",
     ],
@@ -107,8 +145,24 @@ TEXTS = {
 }
 # For a route that needs other values to be found by its own researcher. An id is named by its key.
 SPECIAL = {
+    "api:download_run_file": {"name": "report.json"},
     "console:gold_word": {"word_id": "gold_word_id"},
     "console:report_file": {"extension": "json"},
     "console:run_figure": {"run_id": "figure_run_id", "name": "curves"},
     "console:run_file": {"name": "report.json"},
+}
+# The API checks a body's form before the permission, so these need one that passes: a type and its text.
+JSON = "application/json"
+UPLOAD = (
+    "multipart/form-data; boundary=x",
+    '--x\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\nword,sentence\na,a\r\n--x--',
+)
+BODIES = {
+    "api:add_files": UPLOAD,
+    "api:add_judgments": (JSON, "[]"),
+    "api:change_study": (JSON, '{"description": "changed"}'),
+    "api:compare_run": (JSON, '{"gold_id": 1}'),
+    "api:get_study": (JSON, '{"description": "changed"}'),
+    "api:list_reports": (JSON, '{"gold_id": 1}'),
+    "api:preview_addition": UPLOAD,
 }

@@ -4,15 +4,17 @@ import pytest
 from django.apps import apps
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import URLResolver, get_resolver, resolve, reverse
+from django.utils import timezone
 
 from annotation.studies.golds import gold_freeze
 from annotation.studies.models import Role
 from annotation.studies.people import invitation_create
 from tests import samples
-from tests.platform.routes import ROUTES, SPECIAL, TEXTS, Who
+from tests.platform.routes import BODIES, ROUTES, SPECIAL, TEXTS, Who
 from usagelab.accounts.models import User
 from usagelab.accounts.services import user_add
+from usagelab.api.tokens import token_create
 from usagelab.corpora.models import Corpus
 from usagelab.runs.models import Run, State
 from usagelab.runs.reports import report_create
@@ -58,6 +60,7 @@ def things(name, owner):
         "figure_run_id": Run.objects.create(kind="wsg-train", settings={}, **finished).pk,
         "report_id": report_create(run, gold).pk,
         "corpus_id": Corpus.objects.create(name=f"{name}-corpus", run=analysis).pk,
+        "token_id": owner.tokens.create(name=f"{name}-token", digest=name).pk,
         "word_id": word.pk,
         "pair_id": word.pairs.first().pk,
         "usage_id": word.usages.first().pk,
@@ -82,16 +85,19 @@ def stored():
 
 class Visitor:
     def __init__(self, user=None):
-        self.user = user
+        self.user, self.client = user, Client(raise_request_exception=False)
+        if user:
+            self.client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {token_create(user, 'test')}"
+            user.tokens.update(last_used_on=timezone.localdate())
 
     def visit(self, path, methods=METHODS):
         """The answers' statuses, and their bodies. A method that the route lacks gives neither."""
         statuses, bodies = set(), b""
+        kind, body = BODIES.get(resolve(path.partition("?")[0]).view_name, (None, ""))
         for method in methods:
-            client = Client(raise_request_exception=False)
-            if self.user:
-                client.force_login(self.user)
-            response = client.generic(method, path)
+            if self.user and "_auth_user_id" not in self.client.session:
+                self.client.force_login(self.user)
+            response = self.client.generic(method, path, body, kind)
             to_login = response.get("Location", "").startswith("/login/?next=")
             statuses.add("login" if to_login else response.status_code)
             bodies += response.getvalue()

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import translation
 
-PANEL = "/admin/"
-MAX_UPLOAD_BYTES = 2_000_000_000
+from annotation.formats.limits import MAX_UPLOAD
+
+PANEL, API = "/admin/", "/api/"
 MAX_REQUEST_BYTES = 1_000_000
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -19,9 +20,13 @@ def gate(respond: View) -> View:
         in_panel = request.path_info.startswith(PANEL) and request.user.is_authenticated
         if in_panel and not request.user.is_staff:
             raise PermissionDenied
+        in_api = request.path_info.startswith(API)  # which reads no body until it has checked the token
         length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdecimal() and int(length) > (MAX_UPLOAD_BYTES if in_panel else MAX_REQUEST_BYTES):
-            return render(request, "413.html", {"limit": MAX_UPLOAD_BYTES}, status=413)
+        if length.isdecimal() and int(length) > (MAX_UPLOAD if in_panel or in_api else MAX_REQUEST_BYTES):
+            if in_api:
+                problem = {"detail": f"An upload may have {MAX_UPLOAD:,} bytes.", "problems": []}
+                return JsonResponse(problem, status=413)
+            return render(request, "413.html", {"limit": MAX_UPLOAD}, status=413)
         if in_panel:  # it is not translated, and a German browser would get German decimal commas
             translation.activate("en")
         return respond(request)

@@ -14,6 +14,7 @@ from usagelab.console.views import (
     runs,
     sampling,
     studies,
+    tokens,
 )
 
 app_name = "console"
@@ -23,6 +24,8 @@ urlpatterns = [
     path("import/template.xlsx", importing.template, name="template"),
     path("datasets/", importing.datasets, name="datasets"),
     path("studies/<int:study_id>/import/", importing.study_import, name="add"),
+    path("tokens/", tokens.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", tokens.revoke, name="token_revoke"),
     path("sample/", sampling.sample, name="sample"),
     path("demo/", studies.demo, name="demo"),
     path("studies/<int:study_id>/", studies.overview, name="study"),

@@ -1,0 +1,79 @@
+"""Making a study from files, and adding to one."""
+
+from typing import Literal
+
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
+
+from annotation.formats.readers import Options
+from annotation.formats.readers.json_lines import JudgmentLine
+from annotation.formats.reading import Reading, read_judgments
+from annotation.studies.access import study_access
+from annotation.studies.adding import study_add, study_usages
+from annotation.studies.importing import study_create
+from annotation.studies.intake import Preview, Size, files_read, reading_preview
+from annotation.studies.models import Study
+from usagelab.api.conventions import answer
+from usagelab.api.routes.studies import StudyDetail
+from usagelab.console.responses import Request
+from usagelab.uploads import on_disk
+
+router = Router(tags=["imports"])
+Files = list[UploadedFile]
+
+
+class HowToRead(Schema):
+    language: str = Field(default="", description="A code such as en or de.")
+    column: str = Field(default="", description="In a word-and-score file: the column that holds the scores.")
+    change: Literal["", "high", "low"] = Field(
+        default="", description="In such a file: which scores mean much change."
+    )
+
+
+class NewStudy(HowToRead):
+    name: str
+
+
+class Added(Schema):
+    added: Size
+    notes: list[str]
+
+
+def _read(files: Files, how: HowToRead, study: Study | None = None) -> Reading:
+    with on_disk(*files) as path:
+        return files_read(path, Options.given(how.language, how.column, how.change), study)
+
+
+def _add(study: Study, reading: Reading) -> Added:
+    additions = study_add(study, reading.checked())
+    return Added(added=Size.of(additions), notes=additions.dataset.notes)
+
+
+@router.post("/imports", response=answer(StudyDetail, 201))
+def import_study(request: Request, file: File[Files], given: Form[NewStudy]) -> Status[Study]:
+    """Make a study from files in any form that the panel takes. If any row is bad, nothing is stored."""
+    return Status(201, study_create(_read(file, given).checked(), given.name, given.language, request.user))
+
+
+@router.post("/imports/preview", response=answer(Preview))
+def preview_import(request: Request, file: File[Files], how: Form[HowToRead]) -> Preview:
+    return reading_preview(_read(file, how))
+
+
+@router.post("/studies/{int:study_id}/imports", response=answer(Added))
+def add_files(request: Request, study_id: int, file: File[Files]) -> Added:
+    """Add words, usages, pairs or judgments. What the study has already is passed over."""
+    study = study_access(request.user, study_id)
+    return _add(study, _read(file, HowToRead(), study))
+
+
+@router.post("/studies/{int:study_id}/imports/preview", response=answer(Preview))
+def preview_addition(request: Request, study_id: int, file: File[Files]) -> Preview:
+    study = study_access(request.user, study_id)
+    return reading_preview(_read(file, HowToRead(), study), study)
+
+
+@router.post("/studies/{int:study_id}/imports/judgments", response=answer(Added))
+def add_judgments(request: Request, study_id: int, judgments: list[JudgmentLine]) -> Added:
+    """They count as people's, like those of a file. Sending them again adds nothing."""
+    study = study_access(request.user, study_id)
+    return _add(study, read_judgments(judgments, study_usages(study)))

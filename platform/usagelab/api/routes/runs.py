@@ -1,0 +1,142 @@
+"""Launching and watching runs."""
+
+from datetime import datetime
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from ninja import Field, File, Router, Schema, Status, UploadedFile
+from ninja.pagination import paginate
+from pydantic import BaseModel, ConfigDict, RootModel, create_model
+
+from annotation.formats.errors import InputError
+from annotation.studies.access import study_access
+from usagelab.api.conventions import FILE, Page, answer
+from usagelab.console.responses import Request
+from usagelab.console.views import runs as pages
+from usagelab.corpora.access import corpora_visible
+from usagelab.corpora.models import Corpus
+from usagelab.runs.access import run_access, runs_visible
+from usagelab.runs.kind import Kind
+from usagelab.runs.kinds import KINDS
+from usagelab.runs.models import LogChunk, Run, State
+from usagelab.runs.references import upload_store
+from usagelab.runs.services import run_cancel, run_create, run_enqueue, run_retry
+
+router = Router(tags=["runs"])
+
+
+def _launch_schema(kind: Kind) -> type[BaseModel]:
+    name: Any = Literal[kind.name]
+    needed = any(field.is_required() for field in kind.settings.model_fields.values())
+    return create_model(
+        kind.name.title().replace("-", "") + "Launch",
+        __doc__=kind.summary,
+        __config__=ConfigDict(extra="forbid"),
+        kind=(name, ...),
+        study_id=(int, ...) if kind.study == "required" else (int | None, None),
+        settings=(kind.settings, ... if needed else Field(default_factory=kind.settings)),
+    )
+
+
+AnyLaunch: Any = reduce(or_, (_launch_schema(kind) for kind in KINDS.values() if kind.listed))
+
+
+class Launch(RootModel[Annotated[AnyLaunch, Field(discriminator="kind")]]):
+    """A kind of run, with its own settings."""
+
+
+class RunOut(Schema):
+    id: int
+    kind: str
+    study_id: int | None
+    gold_id: int | None
+    settings: dict[str, Any]
+    state: State
+    progress: float
+    stage: str
+    error: str
+    artifacts: dict[str, int] = Field(description="Each file's name and size.")
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class RunDetail(RunOut):
+    result: dict[str, Any]
+    versions: dict[str, Any]
+
+
+class LogOut(Schema):
+    text: str
+
+
+class CorpusOut(Schema):
+    name: str
+    is_ready: bool
+
+
+class Stored(Schema):
+    value: str = Field(description="For a setting that takes files.")
+
+
+@router.get("/runs", response=answer(list[RunOut]))
+@paginate(Page)
+def list_runs(request: Request, study_id: int | None = None) -> QuerySet[Run]:
+    """The newest first."""
+    runs = runs_visible(request.user) if study_id is None else study_access(request.user, study_id).runs.all()
+    return runs.defer("result")
+
+
+@router.post("/runs", response=answer(RunOut, 201))
+def launch_run(request: Request, launch: Launch) -> Status[Run]:
+    """Freezes the study's gold if anything has changed, and queues the run."""
+    given = launch.root
+    study = None if given.study_id is None else study_access(request.user, given.study_id)
+    run = run_create(KINDS[given.kind], given.settings.model_dump(exclude_unset=True), study, request.user)
+    run_enqueue(run)
+    return Status(201, run)
+
+
+@router.get("/runs/{int:run_id}", response=answer(RunDetail))
+def get_run(request: Request, run_id: int) -> Run:
+    return run_access(request.user, run_id)
+
+
+@router.get("/runs/{int:run_id}/log", response=answer(list[LogOut]))
+@paginate(Page)
+def get_log(request: Request, run_id: int) -> QuerySet[LogChunk]:
+    return run_access(request.user, run_id).log.all()
+
+
+@router.post("/runs/{int:run_id}/cancel", response=answer(RunOut))
+def cancel_run(request: Request, run_id: int) -> Run:
+    """A run that has ended stays as it is."""
+    run_cancel(run_access(request.user, run_id))
+    return run_access(request.user, run_id)
+
+
+@router.post("/runs/{int:run_id}/retry", response=answer(RunOut))
+def retry_run(request: Request, run_id: int) -> Run:
+    if not run_retry(run_access(request.user, run_id)):
+        raise InputError("Only a failed or cancelled run can be retried.")
+    return run_access(request.user, run_id)
+
+
+@router.get("/runs/{int:run_id}/files/{path:name}", response=answer(None), openapi_extra=FILE)
+def download_run_file(request: Request, run_id: int, name: str) -> HttpResponseBase:
+    """One of its artifacts, `report.json` or `report.html`."""
+    return pages.file(request, run_id, name)
+
+
+@router.post("/uploads", response=answer(Stored, 201))
+def upload_files(request: Request, file: File[list[UploadedFile]]) -> Status[Stored]:
+    return Status(201, Stored(value=upload_store(request.user, list(file))))
+
+
+@router.get("/corpora", response=answer(list[CorpusOut]))
+@paginate(Page)
+def list_corpora(request: Request) -> QuerySet[Corpus]:
+    """Settings name a corpus by its name."""
+    return corpora_visible(request.user).order_by("name")

@@ -1,0 +1,170 @@
+"""Studies and what they hold."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
+from pydantic import ConfigDict
+
+from annotation.formats.text import clean_word
+from annotation.measures.agreement import StudyAgreement
+from annotation.studies.access import studies_managed, study_access
+from annotation.studies.campaign import study_set_state
+from annotation.studies.importing import check_language
+from annotation.studies.models import Judgment, JudgmentKind, Pair, Study, StudyState, Usage, Word
+from annotation.studies.selectors import StudyProgress, agreement_now, study_progress
+from annotation.studies.slots import MAX_JUDGMENTS_PER_PAIR, slots_set_wanted
+from usagelab.api.conventions import Page, answer
+from usagelab.audit.trail import audit_pages
+from usagelab.console.responses import Request
+
+router = Router(tags=["studies"])
+
+
+class StudyOut(Schema):
+    id: int
+    name: str
+    description: str
+    language: str
+    state: StudyState
+    judgments_per_pair: int
+    everyone_judges_all: bool
+    grouping_names: dict[str, str]
+    is_word_level: bool
+    import_notes: list[str]
+    created_at: datetime
+
+
+class StudyDetail(StudyOut):
+    progress: StudyProgress
+
+    @staticmethod
+    def resolve_progress(study: Study) -> StudyProgress:
+        return study_progress(study)
+
+
+class StudyChange(Schema):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    description: str | None = None
+    language: str | None = None
+    state: StudyState | None = None
+    judgments_per_pair: int | None = Field(None, ge=1, le=MAX_JUDGMENTS_PER_PAIR)
+
+
+class WordOut(Schema):
+    id: int
+    lemma: str
+    score: float | None = Field(description="Only in a study that has a word-level gold.")
+
+
+class UsageOut(Schema):
+    id: int
+    lemma: str
+    identifier: str
+    grouping: str
+    context: str
+    spans: list[tuple[int, int]] = Field(description="The target, in code points, end exclusive.")
+    columns: dict[str, str]
+    withdrawn: bool
+
+
+class PairOut(Schema):
+    id: int
+    lemma: str
+    identifier1: str
+    identifier2: str
+
+
+class JudgmentOut(PairOut):
+    annotator: str
+    pseudonym: str
+    judgment: int | None = Field(description="1 to 4, or 0 for cannot decide.")
+    comment: str
+    kind: JudgmentKind
+    supersedes: int | None = Field(description="The id of the judgment that this one corrects.")
+    created_at: datetime
+
+
+@router.get("/studies", response=answer(list[StudyOut]))
+@paginate(Page)
+def list_studies(request: Request) -> QuerySet[Study]:
+    return studies_managed(request.user).order_by("id")
+
+
+@router.get("/studies/{int:study_id}", response=answer(StudyDetail))
+def get_study(request: Request, study_id: int) -> Study:
+    return study_access(request.user, study_id)
+
+
+@router.patch("/studies/{int:study_id}", response=answer(StudyDetail))
+@transaction.atomic
+def change_study(request: Request, study_id: int, change: StudyChange) -> Study:
+    study = study_access(request.user, study_id)
+    if change.description is not None:
+        study.description = change.description
+    if change.language is not None:
+        study.language = check_language(change.language)
+    study.save(update_fields=["description", "language"])
+    if change.state:
+        study_set_state(study, change.state)
+    if change.judgments_per_pair:
+        slots_set_wanted(study, change.judgments_per_pair)
+    return study
+
+
+def _words(study: Study, lemma: str) -> QuerySet[Word]:
+    return study.words.filter(lemma=clean_word(lemma)) if lemma else study.words.all()
+
+
+@router.get("/studies/{int:study_id}/words", response=answer(list[WordOut]))
+@paginate(Page)
+def list_words(request: Request, study_id: int) -> QuerySet[Word]:
+    return study_access(request.user, study_id).words.order_by("id")
+
+
+@router.get("/studies/{int:study_id}/usages", response=answer(list[UsageOut]))
+@paginate(Page)
+def list_usages(request: Request, study_id: int, lemma: str = "") -> QuerySet[Usage]:
+    study = study_access(request.user, study_id)
+    audit_pages(request.user, "usages through the API", study)
+    usages = Usage.objects.filter(word__in=_words(study, lemma))
+    return usages.annotate(lemma=F("word__lemma")).order_by("id")
+
+
+@router.get("/studies/{int:study_id}/pairs", response=answer(list[PairOut]))
+@paginate(Page)
+def list_pairs(request: Request, study_id: int, lemma: str = "") -> QuerySet:
+    pairs = Pair.objects.filter(word__in=_words(study_access(request.user, study_id), lemma)).order_by("id")
+    return pairs.values("id", **_pair_names(""))
+
+
+@router.get("/studies/{int:study_id}/judgments", response=answer(list[JudgmentOut]))
+@paginate(Page)
+def list_judgments(request: Request, study_id: int, lemma: str = "", everything: bool = False) -> QuerySet:
+    """Those that agreement and golds rest on, oldest first.
+
+    `everything` adds corrected ones, rulings, and those of models and of excluded annotators.
+    """
+    study = study_access(request.user, study_id)
+    audit_pages(request.user, "judgments with their annotators' names through the API", study)
+    judgments = Judgment.objects.all() if everything else Judgment.objects.counted()
+    rows = judgments.filter(pair__word__in=_words(study, lemma)).order_by("id")
+    people = {"annotator": F("participant__name"), "pseudonym": F("participant__pseudonym")}
+    own = ("id", "comment", "kind", "supersedes", "created_at")
+    return rows.values(*own, judgment=F("value"), **people, **_pair_names("pair__"))
+
+
+def _pair_names(path: str) -> dict[str, F]:
+    fields = {"lemma": "word__lemma", "identifier1": "first__identifier", "identifier2": "second__identifier"}
+    return {name: F(path + field) for name, field in fields.items()}
+
+
+@router.get("/studies/{int:study_id}/agreement", response=answer(StudyAgreement))
+def get_agreement(request: Request, study_id: int) -> StudyAgreement:
+    """As it stands. A figure that is undefined has the value null, and a reason."""
+    return agreement_now(study_access(request.user, study_id))
