@@ -48,16 +48,28 @@ class StudyAgreement:
     overall: Agreement
     words: dict[str, Agreement]
     annotators: list[AnnotatorAgreement]
+    # Judgments of pairs that were chosen for a purpose, which count only for `annotators` and the totals.
+    purposive: int = 0
 
 
-def study_agreement(judgments: Judgments, lemmas: Sequence[str], names: Sequence[str]) -> StudyAgreement:
-    """`lemmas` and `names` are what the numbers in `judgments` stand for."""
+def study_agreement(
+    judgments: Judgments, lemmas: Sequence[str], names: Sequence[str], chosen: Sequence[int] = ()
+) -> StudyAgreement:
+    """`lemmas` and `names` are what the numbers in `judgments` stand for. `chosen` pairs are purposive."""
     ratings = _ratings(judgments)
-    words = zip(lemmas, judgments.by_word(len(lemmas)), ratings.by_word(len(lemmas)), strict=False)
+    given, rated = judgments.without(chosen), ratings.without(chosen)
+    words = zip(
+        lemmas,
+        judgments.by_word(len(lemmas)),
+        given.by_word(len(lemmas)),
+        rated.by_word(len(lemmas)),
+        strict=False,
+    )
     return StudyAgreement(
-        _agreement(judgments, ratings, names),
-        {lemma: _agreement(given, rated, names) for lemma, given, rated in words},
+        _agreement(len(judgments), given, rated, names),
+        {lemma: _agreement(len(whole), some, counted, names) for lemma, whole, some, counted in words},
         _annotators(judgments, ratings, names),
+        len(judgments) - len(given),
     )
 
 
@@ -71,7 +83,7 @@ def _ratings(judgments: Judgments) -> Judgments:
     return collapsed[(collapsed.value > 0) & (collapsed.value % 1 == 0)]
 
 
-def _agreement(judgments: Judgments, ratings: Judgments, names: Sequence[str]) -> Agreement:
+def _agreement(total: int, judgments: Judgments, ratings: Judgments, names: Sequence[str]) -> Agreement:
     unit, level, counts = _units(ratings)
     pairwise = _pairwise(unit, ratings.annotator, level, names)
     defined = [(each.spearman.value, each.shared) for each in pairwise if each.spearman.value is not None]
@@ -82,9 +94,7 @@ def _agreement(judgments: Judgments, ratings: Judgments, names: Sequence[str]) -
         mean = weighted = Estimate.undefined(
             "no two annotators' shared ratings vary" if pairwise else NO_OVERLAP
         )
-    return Agreement(
-        len(judgments), _zero_share(judgments.value), ordinal_alpha(counts), mean, weighted, pairwise
-    )
+    return Agreement(total, _zero_share(judgments.value), ordinal_alpha(counts), mean, weighted, pairwise)
 
 
 def _units(ratings: Judgments) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -2,19 +2,24 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from annotation.formats.dataset import Dataset, Word, WordScores, unordered
 from annotation.formats.errors import InputError
 from annotation.measures.agreement import StudyAgreement, study_agreement
-from annotation.measures.change import Averaging, WordChange, groupings_of, word_changes
+from annotation.measures.change import WordChange, groupings_of, word_changes
 from annotation.measures.estimate import Estimate
-from annotation.measures.ratings import tabulate
+from annotation.measures.pair_choice import chosen_pairs
+from annotation.measures.ratings import Averaging, tabulate
+from annotation.measures.senses import SenseFit, sense_fit
+from annotation.measures.usage_graph import UsageGraph
 
-MeasureName = Literal["default", "graded", "compare", "delta_later", "score"]
+MeasureName = Literal["default", "graded", "binary", "compare", "delta_later", "score"]
 MEASURE_TITLES = {
     "graded": "graded change",
+    "binary": "binary change",
     "compare": "COMPARE",
     "delta_later": "absolute ΔLATER",
     "score": "imported score",
@@ -46,12 +51,24 @@ class GoldSummary:
     changes: list[WordChange]
     word_scores: WordScores | None
     notes: list[str]
+    # For each word that has senses, and for each that has none, why.
+    senses: dict[str, SenseFit] = field(default_factory=dict)
+    without_senses: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def has_computed_senses(self) -> bool:
+        return any(fit.bound is not None for fit in self.senses.values())
+
+    @property
+    def proved(self) -> int:
+        return sum(fit.is_optimal for fit in self.senses.values())
 
     def measure_names(self) -> list[str]:
         if self.word_scores:
             return ["score"]
         clustered = any(row.graded.value is not None for row in self.changes)
-        return ["graded"] * clustered + ["compare", "delta_later"]
+        binary = any(row.senses for row in self.changes)
+        return ["graded"] * clustered + ["binary"] * binary + ["compare", "delta_later"]
 
     def two_groupings(self, chosen: tuple[str, str] | None = None) -> tuple[str, str]:
         """The first two, unless others are chosen."""
@@ -84,23 +101,38 @@ class GoldSummary:
 def _value(row: WordChange, name: str) -> Estimate:
     if name == "delta_later":
         return row.delta_later if row.delta_later.value is None else Estimate(abs(row.delta_later.value))
-    return row.graded if name == "graded" else row.compare.mean
+    return {"graded": row.graded, "binary": row.binary}.get(name, row.compare.mean)
 
 
-def summarise(dataset: Dataset, rules: Rules) -> GoldSummary:
-    words = dataset.words
+def summarise(
+    dataset: Dataset, rules: Rules, bounds: Mapping[str, float | None] | None = None
+) -> GoldSummary:
+    """`bounds` are those that clustering returned for each word."""
+    words, groupings = dataset.words, groupings_of(dataset.words)
+    graphs = [(word, UsageGraph.of(word, rules.averaging)) for word in words]
     judgments, judged = tabulate(words, dataset.annotators)
     lemmas = [word.lemma for word in words]
+    purposive = [chosen_pairs(word) for word in words]
+    word_of = (
+        dict(zip(judgments.pair.tolist(), judgments.word.tolist(), strict=True)) if any(purposive) else {}
+    )
+    chosen = [pair for pair, word in word_of.items() if judged[pair] in purposive[word]]
     return GoldSummary(
         lemmas=list(dataset.word_scores.scores) if dataset.word_scores else lemmas,
-        groupings=groupings_of(words),
+        groupings=groupings,
         usages=sum(len(word.usages) for word in words),
         pairs=sum(len(word.pairs) for word in words),
         judged_pairs=len(judged),
-        agreement=study_agreement(judgments, lemmas, dataset.annotators),
-        changes=word_changes(words, judgments, judged, rules.averaging),
+        agreement=study_agreement(judgments, lemmas, dataset.annotators, chosen),
+        changes=[row for word, graph in graphs for row in word_changes(word, graph, groupings)],
         word_scores=dataset.word_scores,
         notes=dataset.notes,
+        senses={
+            word.lemma: sense_fit(graph, word.clusters, (bounds or {}).get(word.lemma))
+            for word, graph in graphs
+            if word.clusters
+        },
+        without_senses={word.lemma: graph.why_no_senses() for word, graph in graphs if not word.clusters},
     )
 
 

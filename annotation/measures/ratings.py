@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Literal
 
 import numpy as np
 
 from annotation.formats.dataset import Word, unordered
 
+Averaging = Literal["median", "mean"]
 SCALE = {4: "Identical", 3: "Closely related", 2: "Distantly related", 1: "Unrelated", 0: "Cannot decide"}
 
 
@@ -30,6 +32,9 @@ class Judgments:
 
     def __getitem__(self, which: np.ndarray) -> "Judgments":
         return Judgments(self.word[which], self.pair[which], self.annotator[which], self.value[which])
+
+    def without(self, pairs: Sequence[int]) -> "Judgments":
+        return self[~np.isin(self.pair, pairs)] if pairs else self
 
     def renumbered(self, words: Sequence[int], annotators: Sequence[int]) -> "Judgments":
         """Replace each word's and annotator's number by its position in these lists."""
@@ -63,6 +68,15 @@ def grouped_median(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np
     distinct, start, count = np.unique(keys[order], return_index=True, return_counts=True)
     ordered = values[order]
     return distinct, (ordered[start + (count - 1) // 2] + ordered[start + count // 2]) / 2
+
+
+def edge_weights(collapsed: Judgments, averaging: Averaging) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs that someone rated from 1 to 4, and their average over annotators."""
+    rated = collapsed[collapsed.value > 0]
+    if averaging == "median":
+        return grouped_median(rated.pair, rated.value)
+    pairs, unit, raters = np.unique(rated.pair, return_inverse=True, return_counts=True)
+    return pairs, np.bincount(unit, rated.value) / raters
 
 
 def tabulate(words: Sequence[Word], annotators: Sequence[str]) -> tuple[Judgments, list[tuple[str, str]]]:

@@ -43,6 +43,12 @@ class Study(models.Model):
     grouping_names = models.JSONField(default=dict)
     # Set only in a study that has a word-level gold and no usages.
     high_means_change = models.BooleanField(null=True)
+    # Whether golds take their senses from clustering, and not from the imported files.
+    computes_senses = models.BooleanField(db_default=False)
+    # In an adaptive study: the most judgments for each word.
+    budget = models.PositiveIntegerField(null=True)
+    # Which model's similarities the words' hints are.
+    hints_source = models.CharField(max_length=500, blank=True, db_default="")
     import_notes = models.JSONField(default=list)
     is_demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -141,6 +147,38 @@ class Word(models.Model):
         return self.lemma
 
 
+class Clustering(models.Model):
+    """A word's senses as last computed. They hold for as long as its graph has this digest."""
+
+    word = models.OneToOneField(Word, models.CASCADE)
+    digest = models.CharField(max_length=64)
+    clusters = models.JSONField()
+    bound = models.FloatField(null=True)
+
+    def __str__(self) -> str:
+        return f"senses of word {self.word_id}"
+
+
+class Stop(models.TextChoices):
+    SETTLED = "settled"
+    SPENT = "spent", "Budget spent"
+
+
+class Sampling(models.Model):
+    """Where a word stands in an adaptive study."""
+
+    word = models.OneToOneField(Word, models.CASCADE)
+    rounds = models.PositiveIntegerField(default=0)
+    stop = models.CharField(max_length=20, choices=Stop, blank=True)
+    # Its unfilled slots when it stopped. Any other number means that there is news to look at.
+    unfilled = models.PositiveIntegerField(null=True)
+    # See `adaptive.Hints`.
+    hints = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"sampling of word {self.word_id}"
+
+
 class Usage(models.Model):
     word = models.ForeignKey(Word, models.CASCADE, related_name="usages", db_index=False)
     identifier = models.CharField(max_length=500)
@@ -162,6 +200,16 @@ class Usage(models.Model):
         return self.identifier
 
 
+class SenseName(models.Model):
+    """The name of whichever sense holds this usage, so that it outlasts a new clustering."""
+
+    usage = models.OneToOneField(Usage, models.CASCADE)
+    name = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Pair(models.Model):
     word = models.ForeignKey(Word, models.CASCADE, related_name="pairs")
     first = models.ForeignKey(Usage, models.CASCADE, related_name="+", db_index=False)
@@ -169,6 +217,8 @@ class Pair(models.Model):
     columns = models.JSONField(default=dict)
     # Judgments asked for beyond the study's number.
     extra = models.PositiveSmallIntegerField(db_default=0)
+    # Nobody is asked about it while the study is adaptive, unless a round chooses it.
+    set_aside = models.BooleanField(db_default=False)
 
     class Meta:
         constraints = [

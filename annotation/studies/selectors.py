@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from annotation.measures.agreement import StudyAgreement, study_agreement
+from annotation.measures.pair_choice import CHOSEN_BY, PURPOSIVE
 from annotation.measures.ratings import Judgments
 from annotation.studies.models import Judgment, Pair, Study, Usage
 
@@ -57,6 +58,12 @@ def judgments_now(study: Study) -> Judgments:
     )
 
 
+def purposive_pairs(study: Study) -> list[int]:
+    """Those that were not drawn at random, and so would bias agreement."""
+    chosen = Pair.objects.filter(word__study=study, **{f"columns__{CHOSEN_BY}__in": PURPOSIVE})
+    return list(chosen.values_list("id", flat=True))
+
+
 def agreement_now(study: Study) -> StudyAgreement:
     """Under the annotators' real names, for the study's researchers."""
     rows = judgments_now(study)
@@ -66,4 +73,4 @@ def agreement_now(study: Study) -> StudyAgreement:
     # An account can share its name with an imported annotator.
     labels = [p.name if names.count(p.name) == 1 else f"{p.name} ({p.pseudonym})" for p in people]
     judgments = rows.renumbered(list(words), [person.pk for person in people])
-    return study_agreement(judgments, list(words.values()), labels)
+    return study_agreement(judgments, list(words.values()), labels, purposive_pairs(study))

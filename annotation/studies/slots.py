@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from annotation.formats.errors import InputError
 from annotation.studies.bulk import insert_rows
-from annotation.studies.models import Judgment, JudgmentKind, Pair, Role, Slot, Study, Usage
+from annotation.studies.models import Judgment, JudgmentKind, Pair, Participant, Role, Slot, Study, Usage
 
 MAX_JUDGMENTS_PER_PAIR = 500
 MAX_SLOTS = 10_000_000
@@ -75,12 +75,14 @@ def slots_sync(study: Study, pairs: QuerySet[Pair] | None = None) -> None:
     slots_fill(study, pairs)
 
 
+def annotators_working(study: Study) -> QuerySet[Participant]:
+    return study.participants.filter(role=Role.ANNOTATOR, active=True, excluded=False, user__isnull=False)
+
+
 def _needed(study: Study, pairs: QuerySet[Pair]) -> dict[int, int]:
     """Everyone means the annotators; a slot that someone else has filled comes on top."""
     if study.everyone_judges_all:
-        annotators = study.participants.filter(
-            role=Role.ANNOTATOR, active=True, excluded=False, user__isnull=False
-        )
+        annotators = annotators_working(study)
         others = Slot.objects.filter(pair__in=pairs, participant__isnull=False).exclude(
             participant__in=annotators
         )
@@ -91,7 +93,7 @@ def _needed(study: Study, pairs: QuerySet[Pair]) -> dict[int, int]:
         )
         counts = imported.values_list("pair").annotate(Count("participant", distinct=True))
         wanted, change = study.judgments_per_pair, Counter({pair: -count for pair, count in counts})
-    rows = pairs.values_list("id", "extra", "first__withdrawn", "second__withdrawn")
+    rows = pairs.values_list("id", "extra", "set_aside", "first__withdrawn", "second__withdrawn")
     needed = {pair: 0 if any(gone) else max(0, wanted + change[pair]) + extra for pair, extra, *gone in rows}
     if wanted > MAX_JUDGMENTS_PER_PAIR or sum(needed.values()) > MAX_SLOTS:
         raise InputError(

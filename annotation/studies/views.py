@@ -29,6 +29,7 @@ from annotation.studies.onboarding import (
     tutorial_next,
     work_stopped,
 )
+from annotation.studies.rounds import rounds_advance
 
 HISTORY = 200
 
@@ -103,9 +104,11 @@ def endpoint(handle: Callable[[Participant, bytes], Json]) -> Callable[..., Http
 def queue(participant: Participant, body: bytes) -> Json:
     wish = QueueRequest.model_validate_json(body)
     stop = work_stopped(participant)
+    rounds_go_on = not stop and rounds_advance(participant.study)
     held = [] if stop else leases_take(participant)
     answer: Json = {
         "stopped": stop,
+        "rounds": rounds_go_on,
         "held": [showing.token for showing in held],
         "pairs": _pairs(showing for showing in held if showing.token not in wish.have),
     }
@@ -116,6 +119,8 @@ def queue(participant: Participant, body: bytes) -> Json:
         # Also when the study ends, or they are excluded, in the middle of their work: that work is owed.
         if done and not held and stop != StudyState.PAUSED:
             answer["code"] = participant.completion_code
+        if rounds_go_on and participant.share is None:  # nobody knows how many rounds will follow
+            answer["left"] = None
     if wish.history:
         latest = {judgment.pair_id: judgment for judgment in judged.order_by("-id")[:HISTORY]}
         showings = list(

@@ -9,6 +9,7 @@ import numpy as np
 from annotation.measures.estimate import Estimate
 from annotation.measures.gold import GoldMeasure
 from annotation.measures.ranks import mid_ranks
+from modeling.evaluation.binary import BinaryEvaluation, evaluate_binary
 from modeling.evaluation.correlation import Correlation, correlate, partial_spearman
 from modeling.evaluation.predictions import Predictions
 
@@ -45,10 +46,15 @@ class Evaluation:
     # Lemma to reason.
     unscored: dict[str, str]
     without_gold: dict[str, str]
+    # Whatever the measure, if the gold has senses.
+    binary: BinaryEvaluation | None = None
 
 
 def evaluate(
-    predictions: Predictions, gold: GoldMeasure, counts: Mapping[str, tuple[int, int]]
+    predictions: Predictions,
+    gold: GoldMeasure,
+    counts: Mapping[str, tuple[int, int]],
+    binary: GoldMeasure | None = None,
 ) -> Evaluation:
     values = {lemma: each.value for lemma, each in gold.values.items() if each.value is not None}
     lemmas = [lemma for lemma in values if math.isfinite(predictions.scores.get(lemma, math.nan))]
@@ -82,7 +88,15 @@ def evaluate(
         words=sorted(words, key=lambda word: (word.gold_rank, word.lemma)),
         unscored={lemma: predictions.unscored.get(lemma, "the run has no score for it") for lemma in missing},
         without_gold={lemma: each.reason for lemma, each in gold.values.items() if each.value is None},
+        binary=_binary(predictions, binary) if binary else None,
     )
+
+
+def _binary(predictions: Predictions, gold: GoldMeasure) -> BinaryEvaluation:
+    rows = [(predictions.scores.get(lemma, math.nan), each.value) for lemma, each in gold.values.items()]
+    table = np.array(rows, float).reshape(-1, 2)
+    scores, changed = table[np.isfinite(table).all(1)].T
+    return evaluate_binary(scores, changed > 0)
 
 
 def _log_ratio(first: int, second: int) -> float | None:

@@ -7,11 +7,12 @@ from annotation.formats.readers import Options
 from annotation.formats.tree import write_folder
 from annotation.studies.adding import study_add
 from annotation.studies.downloads import DOWNLOADS
-from annotation.studies.golds import gold_freeze, study_dataset
+from annotation.studies.golds import gold_freeze
 from annotation.studies.importing import study_create
 from annotation.studies.intake import Size, files_read, reading_preview
 from annotation.studies.leases import leases_take
 from annotation.studies.models import Judgment, JudgmentKind, Slot, Usage
+from annotation.studies.snapshot import study_dataset
 from tests import samples
 from tests.annotation.saving import as_bytes, plain
 

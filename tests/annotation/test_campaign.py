@@ -181,7 +181,7 @@ def test_a_pause_deals_nothing_and_loses_nothing(study, act):
     first, second = person.pairs()[:2]
     for state, pair in (("paused", first), ("closed", second)):
         act("set_state", study, state=state)
-        assert person.post("queue").json() == {"stopped": state, "held": [], "pairs": []}
+        assert person.post("queue").json() == {"stopped": state, "rounds": False, "held": [], "pairs": []}
         assert person.judge(pair).json()["outcome"] == "saved"
     act("set_state", study, state="open")
     assert person.judge_all() == 14

@@ -10,10 +10,10 @@ from scipy.spatial.distance import jensenshannon
 
 from annotation.formats.dataset import Judgment
 from annotation.measures.agreement import study_agreement
-from annotation.measures.change import graded_change
 from annotation.measures.gold import Rules, content_hash, summarise
 from annotation.measures.ranks import mid_ranks
 from annotation.measures.ratings import Judgments
+from annotation.measures.sense_change import sense_change
 from tests import samples
 
 
@@ -114,7 +114,7 @@ def test_every_two_groupings_get_a_row():
 def test_graded_change_leaves_out_noise():
     word = samples.dataset().words[0]
     word.clusters = dict(zip((usage.identifier for usage in word.usages), [0, 1, 1, -1], strict=True))
-    assert graded_change(word, "era-1850", "era-1990").value == pytest.approx(
+    assert sense_change(word, "era-1850", "era-1990")[0].value == pytest.approx(
         jensenshannon([1, 1], [0, 1], 2)
     )
 

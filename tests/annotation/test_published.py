@@ -14,6 +14,25 @@ from annotation.studies.importing import study_create
 from annotation.studies.selectors import agreement_now
 from tests.shared_data import real_data
 
+SENSE_CHANGE = [
+    "change_graded",
+    "change_binary",
+    "change_binary_gain",
+    "change_binary_loss",
+    "k1",
+    "n1",
+    "k2",
+    "n2",
+]
+SENSE_FIT = [
+    "loss",
+    "loss_normalized",
+    "conflicts_between_clusters",
+    "conflicts_within_clusters",
+    "excluded_nodes",
+]
+SENSE_FIT += ["uncompared_cluster_combinations", "uncompared_multi_cluster_combinations"]
+
 
 def rows(folder, pattern):
     found = []
@@ -22,6 +41,16 @@ def rows(folder, pattern):
             found += csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
     assert found
     return found
+
+
+def distributions(folder):
+    """Sorted, as the published files list senses of one size in no fixed order."""
+    return {
+        row["lemma"]: sorted(
+            zip(*(json.loads(row[f"cluster_freq_dist{end}"]) for end in ("", "1", "2")), strict=True)
+        )
+        for row in rows(folder, "stats/opt/stats_groupings.*")
+    }
 
 
 def exported(source, name, folder):
@@ -38,7 +67,8 @@ def test_figures_equal_the_published_ones_and_nothing_is_lost(db, tmp_path, name
     undefined = Counter()
     for file, key, columns in [
         ("stats/stats_agreement.*", "data", ["kri_full", "spr_mean", "spr_mean_weighted", "judgments_total"]),
-        ("stats/opt/stats_groupings.*", "lemma", ["EARLIER", "LATER", "COMPARE", "change_graded"]),
+        ("stats/opt/stats_groupings.*", "lemma", ["EARLIER", "LATER", "COMPARE", *SENSE_CHANGE]),
+        ("stats/opt/stats.*", "lemma", SENSE_FIT),
     ]:
         found = {row[key]: row for row in rows(ours, file)}
         for row in rows(source, file):
@@ -50,6 +80,7 @@ def test_figures_equal_the_published_ones_and_nothing_is_lost(db, tmp_path, name
                 else:
                     assert value == pytest.approx(published, abs=1e-6, nan_ok=True), (row[key], column)
     assert undefined.total() < 15
+    assert distributions(ours) == distributions(source)
     assert agreement_now(study).overall.alpha.value == pytest.approx(
         float(rows(source, "stats/stats_a*")[0]["kri_full"])
     )

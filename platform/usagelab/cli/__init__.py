@@ -14,6 +14,8 @@ COMMANDS = {
     "import": ("importing", "Make a study from a spreadsheet or a dataset's files, or add to one."),
     "datasets": ("importing", "List and fetch published datasets."),
     "export": ("studies", "Freeze a study's gold and write it to a folder or file."),
+    "cluster": ("senses", "Sort each word's usages into senses."),
+    "adapt": ("senses", "Let a study choose its own pairs, within a budget."),
     "sample": ("sampling", "Make a study from words of two corpora."),
     "counts": ("studies", "Store corpus counts for a study's frequency baseline."),
     "corpus": ("corpora", "Add, search, list and delete corpora."),

@@ -63,5 +63,7 @@ def run_kind(kind: str, name: str | None, assignments: tuple[str, ...], out: Pat
     if report:
         result = report_evaluation(report)
         click.echo(f"Spearman with {MEASURE_TITLES[report.measure]}: {in_words(result.model.spearman)}")
+        if result.binary:
+            click.echo(f"AUC for binary change: {in_words(result.binary.auc)}")
         click.echo(f"Scored {len(result.words)} of {result.gold_words} words with a gold value.")
     click.echo(f"Run {run.pk} succeeded. Its files are in {out}.")

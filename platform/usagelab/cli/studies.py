@@ -8,8 +8,8 @@ from annotation.formats.errors import InputError
 from annotation.formats.reading import read_word_table
 from annotation.formats.text import clean_word
 from annotation.formats.word_tables import read_word_counts
-from annotation.measures.change import Averaging
 from annotation.measures.gold import Rules
+from annotation.measures.ratings import Averaging
 from annotation.studies.downloads import download_for
 from annotation.studies.exporting import check_export_folder, gold_write
 from annotation.studies.golds import gold_freeze

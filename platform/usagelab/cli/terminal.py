@@ -3,7 +3,7 @@
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
@@ -31,6 +31,14 @@ def busy(description: str) -> Iterator[None]:
     with _bar() as bar:
         bar.add_task(description, total=None)
         yield
+
+
+@contextmanager
+def counting(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with what is done, and of how much."""
+    with _bar() as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def run_here(run: Run) -> None:

@@ -13,7 +13,7 @@ from annotation.formats.tables import defuse, write_table
 from annotation.measures.estimate import Estimate
 from annotation.measures.gold import MEASURE_TITLES
 from annotation.studies.golds import gold_word
-from annotation.studies.templatetags.figures import number, p_value
+from annotation.studies.templatetags.figures import in_words, number, p_value
 from modeling.evaluation.word_level import ScoredWord
 from usagelab.console.results import RESULTS
 from usagelab.corpora.access import corpus_open
@@ -175,6 +175,8 @@ def _latex(report: Report) -> str:
         for title, each in ((name, evaluation.model), ("Frequency baseline", evaluation.frequency))
     ]
     caption = f"Correlation with {MEASURE_TITLES[report.measure]} in {gold}. Positive values mean agreement."
+    if (binary := evaluation.binary) and binary.auc.value is not None:
+        caption += f" The model's AUC for binary change is {in_words(binary.auc)}."
     about = {"run": run.pk, "gold_hash": gold.hash, "settings": run.settings, "versions": run.versions}
     lines = [
         f"% {json.dumps(about | {'model_revision': run.result.get('model_revision')})}",

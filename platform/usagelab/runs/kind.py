@@ -87,5 +87,7 @@ class Kind:
     work: Callable[[Any, Job], Outcome]
     study: Literal["required", "optional", "none"] = "optional"
     queue: Literal["cpu", "gpu"] = "cpu"
+    # False for a kind that works on the study as it stands.
+    freezes: bool = True
     # False for a kind that another page starts.
     listed: bool = True

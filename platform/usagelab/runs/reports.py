@@ -22,7 +22,9 @@ def report_create(run: Run, gold: Gold, measure_name: str = "default") -> Report
     # The study's counts are of the first two groupings' corpora.
     fits = measure.groupings in (None, tuple(gold.summary.groupings[:2]))
     counts = predictions.counts or (study_counts(gold.study) if fits else {})
-    evaluation = EVALUATION.dump_python(evaluate(predictions, measure, counts), mode="json")
+    has_binary = "binary" in gold.summary.measure_names()
+    binary = gold.summary.measure("binary", measure.groupings) if has_binary else None
+    evaluation = EVALUATION.dump_python(evaluate(predictions, measure, counts, binary), mode="json")
     for report in run.reports.filter(gold=gold, measure=measure.name):
         if report.evaluation == evaluation:
             return report

@@ -35,7 +35,7 @@ def run_create(kind: Kind, values: Mapping[str, object], study: Study | None, us
             if stored[name] or field.is_required():
                 stored[name], sources = _resolve(reference, name, stored[name], user)
                 inputs |= sources
-    gold = gold_freeze(study)[0] if study else None
+    gold = gold_freeze(study)[0] if study and kind.freezes else None
     kind.settings.parse(stored).check(gold)
     with transaction.atomic():
         run = Run.objects.create(kind=kind.name, settings=stored, study=study, gold=gold, created_by=user)

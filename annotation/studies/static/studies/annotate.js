@@ -7,6 +7,7 @@ const REFILL_BELOW = 25;
 const RETRY_AFTER = 2_000;
 // Asking for the queue renews the leases. Someone who has walked away lets them run out.
 const RENEW_AFTER = 30_000;
+const ROUND_AFTER = 5_000;
 const AWAY_AFTER = 10 * 60_000;
 
 const $ = (id) => document.getElementById(id);
@@ -23,6 +24,7 @@ let shownAt = 0;
 let counts = null; // null until the first answer
 let exhausted = false;
 let stopped = "";
+let roundsGoOn = false; // in an adaptive study, others' judgments bring new pairs
 let trouble = null;
 let refillBelow = 1;
 let askedAt = 0;
@@ -86,7 +88,8 @@ async function sync() {
     for (;;) {
       const refused = await send();
       const present = Date.now() - activeAt < AWAY_AFTER;
-      const due = upcoming.length < refillBelow || (present && Date.now() - askedAt > RENEW_AFTER);
+      const pause = exhausted && roundsGoOn ? ROUND_AFTER : RENEW_AFTER;
+      const due = upcoming.length < refillBelow || (present && Date.now() - askedAt > pause);
       if (due) await refill();
       trouble = refused ? "refused" : null;
       if (outbox.size <= refused) break;
@@ -125,11 +128,13 @@ async function send() {
 async function refill() {
   const first = !counts;
   const count = first || upcoming.length === 0;
+  const unsent = outbox.size > 0; // these may be what the next round waits for
   const answer = await call("queue", { have: upcoming.map((pair) => pair.token), count, history: first });
   askedAt = Date.now();
   if (first) history = answer.history;
   if (count) counts = { judged: answer.judged, left: answer.left };
   stopped = answer.stopped;
+  roundsGoOn = answer.rounds && !answer.code;
   if (stopped === "onboarding") return location.reload();
   if (answer.code) {
     const link = $("completion").querySelector("a");
@@ -146,15 +151,16 @@ async function refill() {
   // Null stands for more than anyone will judge.
   if (counts.left !== null) counts.left = Math.max(counts.left, upcoming.length);
   exhausted = count && upcoming.length === 0;
-  refillBelow = exhausted ? 0 : Math.max(1, Math.min(REFILL_BELOW, upcoming.length - 1));
+  refillBelow = exhausted && !(unsent && roundsGoOn) ? 0 : Math.max(1, Math.min(REFILL_BELOW, upcoming.length - 1));
 }
 
 function render() {
   const pair = revisiting ?? upcoming[0] ?? null;
   $("pair").hidden = !pair;
   if (pair !== shown) show(pair);
-  const instead = stopped === "paused" ? "paused" : exhausted && outbox.size === 0 ? "done" : "waiting";
-  for (const name of ["paused", "done", "waiting"]) $(name).hidden = Boolean(pair) || name !== instead;
+  const idle = roundsGoOn ? "between" : "done";
+  const instead = stopped === "paused" ? "paused" : exhausted && outbox.size === 0 ? idle : "waiting";
+  for (const name of ["paused", "between", "done", "waiting"]) $(name).hidden = Boolean(pair) || name !== instead;
   for (const button of $("keys").children) {
     button.ariaPressed = revisiting ? String(Number(button.value) === revisiting.judgment.value) : null;
   }

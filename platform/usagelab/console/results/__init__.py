@@ -4,6 +4,7 @@ from usagelab.console.results import shift, terms, wsg_data, wsg_train
 from usagelab.console.results.page import ResultPage
 
 RESULTS = {
+    "cluster": ResultPage("console/results/cluster.html"),
     "corpus": ResultPage("console/results/corpus.html"),
     "shift-sgns": shift.PAGE,
     "shift-ppmi": shift.PAGE,

@@ -105,6 +105,7 @@ def word(request: Request, gold_id: int, word_id: int) -> HttpResponse:
         "study": found.study,
         "gold": found,
         "lemma": content.lemma,
+        "word_id": word_id,
         "between": _chosen(request, found.summary)[0],
         "sides": [
             (found.study.grouping_name(c), [u for u in content.usages if u.grouping == c]) for c in codes

@@ -1,6 +1,6 @@
 """Every kind of run, by name."""
 
-from usagelab.runs.kinds import corpus, shift_contextual, shift_spaces, terms, wsg_data, wsg_train
+from usagelab.runs.kinds import cluster, corpus, shift_contextual, shift_spaces, terms, wsg_data, wsg_train
 
 KINDS = {
     kind.name: kind
@@ -12,5 +12,6 @@ KINDS = {
         wsg_data.KIND,
         wsg_train.KIND,
         corpus.KIND,
+        cluster.KIND,
     )
 }

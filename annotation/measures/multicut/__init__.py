@@ -1,0 +1,1 @@
+"""Correlation clustering of a signed graph, which is the minimum-cost multicut problem."""

@@ -1,0 +1,1 @@
+"""A word's usage graph as a picture and as files."""

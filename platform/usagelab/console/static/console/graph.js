@@ -1,0 +1,254 @@
+// A usage graph. Edges of one look share one path, so that tens of thousands draw at once.
+
+const MIDDLE = 2.5;
+const NOISE = -1;
+const RADIUS = 0.55;
+const MARGIN = 2;
+const MOST_LISTED = 60;
+const MOST_IN_LEGEND = 10;
+const LOOKS = {
+  unrelated: { stroke: "#aab2c0", "stroke-dasharray": "3 3" },
+  related: { stroke: "#1c2330" },
+  conflict: { stroke: "#d11f1f" },
+};
+
+const root = document.getElementById("graph");
+const data = JSON.parse(root.querySelector("script").textContent);
+const controls = root.querySelector("form").elements;
+const picture = root.querySelector(".picture");
+const chooser = root.querySelector("[name=usage]");
+const detail = root.querySelector(".detail");
+const { nodes } = data;
+const edges = data.edges.map(([a, b, weight, reason, judgments]) => ({ a, b, weight, reason, judgments }));
+
+let drawn = []; // the edges that pass the filters, each with the `value` that it has under them
+let chosen = null; // one node's number, or an edge's two
+
+function shape(name, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  element.append(...children);
+  return element;
+}
+
+function html(name, properties, ...children) {
+  const element = Object.assign(document.createElement(name), properties);
+  element.append(...children);
+  return element;
+}
+
+const span = (axis) => nodes.reduce(([low, high], { at }) => [Math.min(low, at[axis]), Math.max(high, at[axis])], [-6, 6]);
+const [[left, right], [top, bottom]] = [span(0), span(1)];
+const whole = [left - MARGIN, top - MARGIN, right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
+let view = whole;
+
+const hasSense = (node) => node.sense !== null && node.sense !== NOISE;
+const isShown = (node) => controls.grouping.value === "" || node.grouping === Number(controls.grouping.value);
+const category = (node) => (controls.colour.value === "sense" ? data.senses[node.sense] : data.groupings[node.grouping]);
+
+function median(values) {
+  values.sort();
+  return values.length ? (values[(values.length - 1) >> 1] + values[values.length >> 1]) / 2 : null;
+}
+
+function valueOf(edge) {
+  if (controls.annotator.value === "") return edge.weight;
+  const own = edge.judgments.filter(([who, value]) => who === Number(controls.annotator.value) && value);
+  return median(own.map(([, value]) => value));
+}
+
+function lookOf({ a, b, value }) {
+  if (hasSense(nodes[a]) && hasSense(nodes[b])) {
+    if (nodes[a].sense === nodes[b].sense ? value < MIDDLE : value > MIDDLE) return "conflict";
+  }
+  return value < MIDDLE ? "unrelated" : "related";
+}
+
+function lines(some, attributes) {
+  const d = some.map(({ a, b }) => `M${nodes[a].at}L${nodes[b].at}`).join("");
+  return shape("path", { d, fill: "none", "vector-effect": "non-scaling-stroke", ...attributes });
+}
+
+function dot(node, attributes) {
+  return shape("circle", { cx: node.at[0], cy: node.at[1], r: RADIUS, "stroke-width": 0.1, ...attributes });
+}
+
+function draw() {
+  const wanted = {
+    all: () => true,
+    related: ({ value }) => value >= MIDDLE,
+    conflicts: ({ look }) => look === "conflict",
+    none: () => false,
+  }[controls.edges.value];
+  drawn = edges
+    .filter(({ a, b }) => isShown(nodes[a]) && isShown(nodes[b]))
+    .map((edge) => ({ ...edge, value: valueOf(edge) }))
+    .filter(({ value }) => value !== null)
+    .map((edge) => ({ ...edge, look: lookOf(edge) }))
+    .filter(wanted);
+  const paths = Object.entries(LOOKS).map(([name, look]) => {
+    const some = drawn.filter((edge) => edge.look === name);
+    const opacity = Math.max(0.03, Math.min(0.8, (name === "conflict" ? 7 : 5) / Math.sqrt(some.length + 1)));
+    return lines(some, { ...look, class: name, "stroke-opacity": opacity.toFixed(2) });
+  });
+  const shown = nodes.filter(isShown);
+  const dots = shown.map((node) => {
+    const colour = category(node)?.colour ?? "#566072";
+    return dot(node, node.sense === NOISE ? { fill: "#fff", stroke: colour } : { fill: colour, stroke: "#fff" });
+  });
+  const layer = shape("g", { class: "usages" });
+  for (const each of dots) layer.append(each);
+  picture.replaceChildren(...paths, layer, shape("g", { class: "chosen" }));
+  const conflicts = drawn.filter((edge) => edge.look === "conflict").length;
+  const counts = `${shown.length.toLocaleString("en")} usages and ${drawn.length.toLocaleString("en")} edges`;
+  root.querySelector(".shown").textContent = conflicts ? `${counts}, ${conflicts.toLocaleString("en")} in conflict.` : `${counts}.`;
+  root.querySelector(".legend").replaceChildren(
+    ...legend().map(({ name, colour }) => {
+      const swatch = shape("svg", { width: 12, height: 12 }, shape("circle", { cx: 6, cy: 6, r: 5.5, fill: colour }));
+      return html("li", {}, swatch, " ", html("bdi", {}, name));
+    }),
+  );
+  highlight();
+}
+
+// The commonest categories among the usages shown.
+function legend() {
+  const counts = new Map();
+  for (const found of nodes.filter(isShown).map(category)) if (found) counts.set(found, (counts.get(found) ?? 0) + 1);
+  return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a)).slice(0, MOST_IN_LEGEND);
+}
+
+function highlight() {
+  if (!chosen) return picture.lastChild.replaceChildren();
+  const ring = { r: RADIUS * 1.35, fill: "none", stroke: "#000", "stroke-width": 0.2 };
+  const among = ({ a, b }) => chosen.length === 1 ? chosen.includes(a) || chosen.includes(b) : chosen.includes(a) && chosen.includes(b);
+  const paths = Object.entries(LOOKS).map(([name, look]) =>
+    lines(drawn.filter((edge) => among(edge) && edge.look === name), { ...look, "stroke-width": 2 }),
+  );
+  picture.lastChild.replaceChildren(...paths, ...chosen.map((at) => dot(nodes[at], ring)));
+}
+
+function passage(at) {
+  const node = nodes[at];
+  const sense = node.sense === NOISE ? "Noise" : data.senses[node.sense]?.name;
+  const about = [sense, data.groupings[node.grouping].name, node.identifier].filter(Boolean).join(" · ");
+  const text = node.pieces.map((piece, place) => (place % 2 ? html("mark", {}, piece) : piece));
+  return html("p", { className: "usage", dir: "auto" }, ...text, html("span", { className: "help" }, about));
+}
+
+// A few words on each side of the target.
+function excerpt({ pieces }) {
+  return `${[...pieces[0]].slice(-30).join("")}${[...pieces.slice(1).join("")].slice(0, 40).join("")}`;
+}
+
+function chooseUsage(at) {
+  chosen = [at];
+  chooser.value = at;
+  const own = edges.filter(({ a, b }) => a === at || b === at).sort((x, y) => y.weight - x.weight);
+  const items = own.slice(0, MOST_LISTED).map((edge) => {
+    const label = excerpt(nodes[edge.a === at ? edge.b : edge.a]);
+    const button = html("button", { className: "link", dir: "auto", onclick: () => chooseEdge(edge) }, label);
+    return html("li", {}, html("b", {}, edge.weight === null ? "0" : String(+edge.weight.toFixed(2))), button);
+  });
+  const heading = html("h3", {}, own.length > MOST_LISTED ? `${MOST_LISTED} of its ${own.length} pairs` : "Its pairs");
+  detail.replaceChildren(passage(at), heading, html("ul", {}, ...items));
+  highlight();
+}
+
+function chooseEdge({ a, b, weight, reason, judgments }) {
+  chosen = [a, b];
+  chooser.value = "";
+  const items = judgments.map(([who, value, comment, isRuling]) => {
+    const said = comment ? [": ", html("q", { dir: "auto" }, comment)] : [];
+    return html("li", {}, html("b", {}, String(value)), html("span", {}, data.annotators[who], isRuling ? " (ruling)" : "", ...said));
+  });
+  const heading = (weight === null ? "No rating" : `Weight ${+weight.toFixed(2)}`) + (reason ? `, chosen as ${reason}` : "");
+  detail.replaceChildren(passage(a), passage(b), html("h3", {}, heading), html("ul", {}, ...items));
+  highlight();
+}
+
+function distanceToEdge([x, y], { a, b }) {
+  const [[x1, y1], [x2, y2]] = [nodes[a].at, nodes[b].at];
+  const along = ((x - x1) * (x2 - x1) + (y - y1) * (y2 - y1)) / ((x2 - x1) ** 2 + (y2 - y1) ** 2);
+  const share = Math.max(0, Math.min(1, along));
+  return Math.hypot(x - x1 - share * (x2 - x1), y - y1 - share * (y2 - y1));
+}
+
+function nearest(items, distance, within) {
+  let best = null;
+  for (const item of items) {
+    const found = distance(item);
+    if (found < within) [best, within] = [item, found];
+  }
+  return best;
+}
+
+function pointOf(event) {
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+  return [x, y];
+}
+
+function pick(point) {
+  const pixel = 1 / picture.getScreenCTM().a;
+  const away = ({ at }) => Math.hypot(at[0] - point[0], at[1] - point[1]);
+  const node = nearest(nodes.filter(isShown), away, Math.max(RADIUS * 1.1, 4 * pixel));
+  if (node) return chooseUsage(nodes.indexOf(node));
+  const edge = nearest(drawn, (each) => distanceToEdge(point, each), 6 * pixel);
+  if (edge) return chooseEdge(edge);
+  chosen = null;
+  chooser.value = "";
+  detail.replaceChildren();
+  highlight();
+}
+
+function look(at) {
+  view = at;
+  picture.setAttribute("viewBox", view.join(" "));
+}
+
+function zoom(factor, [x, y]) {
+  const [left, top, width, height] = view;
+  if (width * factor >= whole[2]) return look(whole);
+  if (width * factor > 5) look([x - (x - left) * factor, y - (y - top) * factor, width * factor, height * factor]);
+}
+
+// The picture as the filters leave it, whole, with its legend to the right.
+function save() {
+  const [left, top, width, height] = whole;
+  const size = height / 30;
+  const entries = legend().flatMap(({ name, colour }, row) => {
+    const [x, y] = [left + width + size, top + size * 1.6 * (row + 1)];
+    const text = { x: x + size, y, "font-size": size, "font-family": "sans-serif", "dominant-baseline": "central" };
+    return [shape("circle", { cx: x, cy: y, r: size / 2, fill: colour }), shape("text", text, name)];
+  });
+  const wide = width + size * (3 + 0.6 * Math.max(0, ...legend().map(({ name }) => name.length)));
+  const frame = { viewBox: [left, top, wide, height].join(" "), height: 700, width: Math.round((700 * wide) / height) };
+  const parts = [...picture.children].slice(0, -1).map((part) => part.cloneNode(true));
+  const text = new XMLSerializer().serializeToString(shape("svg", frame, ...parts, ...entries));
+  const href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
+  html("a", { href, download: `${data.lemma}.svg` }).click();
+}
+
+let grabbed = null;
+picture.addEventListener("pointerdown", (event) => (grabbed = { point: pointOf(event), x: event.x, y: event.y }));
+picture.addEventListener("pointermove", (event) => {
+  if (!grabbed || !event.buttons || view === whole) return;
+  grabbed.moved ||= Math.hypot(event.x - grabbed.x, event.y - grabbed.y) > 4;
+  const [x, y] = pointOf(event);
+  if (grabbed.moved) look([view[0] + grabbed.point[0] - x, view[1] + grabbed.point[1] - y, view[2], view[3]]);
+});
+picture.addEventListener("click", (event) => grabbed?.moved || pick(pointOf(event)));
+picture.addEventListener("dblclick", (event) => zoom(0.5, pointOf(event)));
+controls.closer.addEventListener("click", () =>
+  zoom(0.6, chosen ? nodes[chosen[0]].at : [view[0] + view[2] / 2, view[1] + view[3] / 2]),
+);
+controls.whole.addEventListener("click", () => look(whole));
+controls.save.addEventListener("click", save);
+root.querySelector("form").addEventListener("change", draw);
+chooser.addEventListener("change", () => chooser.value && chooseUsage(Number(chooser.value)));
+
+data.groupings.forEach(({ name }, at) => controls.grouping.add(new Option(name, at)));
+data.annotators.forEach((name, at) => controls.annotator.add(new Option(name, at)));
+nodes.forEach((node, at) => chooser.add(new Option(excerpt(node), at)));
+look(whole);
+draw();
