@@ -22,8 +22,10 @@ from annotation.measures.ranks import spearman
 from benchmarks.harness.case import Case
 from benchmarks.harness.corpora import data
 from modeling.encoders.encoder import Encoder
+from modeling.encoders.model import unit_vectors
+from modeling.evaluation.predictions import Predictions
 from modeling.evaluation.word_level import evaluate
-from modeling.shift.contextual import contextual_shift, unit_vectors
+from modeling.shift.contextual import two_sided, word_shift
 
 MODELS = ["FacebookAI/xlm-roberta-base", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"]
 LANGUAGES = ["german", "swedish", "spanish", "chinese", "russian"]
@@ -49,17 +51,21 @@ def _words(encoder):
     for subset in ("subset1", "subset2"):
         dataset = read_dataset(data(f"gold/nordiachange/{subset}"))
         summary = summarise(dataset, Rules())
-        usages = [usage for word in dataset.words for usage in word.usages]
-        vectors = dict(zip(map(id, usages), encoder.encode(usages, LAYERS), strict=True))
+        groupings = summary.two_groupings()
+        words, _ = two_sided(dataset.words, groupings)
+        vectors = encoder.encode([usage for word in words for usage in word.usages], LAYERS)
+        ends = np.cumsum([len(word.usages) for word in words])[:-1]
         for method, measure in product(("apd", "prt"), ("graded", "compare")):
             figures = []
             for layer, standardise in SETTINGS:
-
-                def encode(some, at=LAYERS.index(layer), vectors=vectors):  # noqa: B008
-                    return np.array([vectors[id(usage)][at] for usage in some])
-
-                scores = contextual_shift(dataset.words, summary.two_groupings(), encode, method, standardise)
-                figures.append(evaluate(scores, summary.measure(measure), {}).model.spearman.value)
+                units = np.split(unit_vectors(vectors[:, LAYERS.index(layer)], standardise), ends)
+                scores = {
+                    word.lemma: word_shift(word, each, groupings, method)
+                    for word, each in zip(words, units, strict=True)
+                }
+                figures.append(
+                    evaluate(Predictions(scores), summary.measure(measure), {}).model.spearman.value
+                )
             yield f"words, {method}", figures
 
 

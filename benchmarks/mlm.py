@@ -16,11 +16,11 @@ from transformers import AutoTokenizer, BertConfig, BertForMaskedLM
 from benchmarks.harness.case import Case, seconds
 from benchmarks.harness.corpora import data
 from modeling.corpus import Analysis, Corpus, analyse
+from modeling.training.hardware import Hardware, find_hardware, reuse_memory
 from modeling.wsg.dataset import PAD
 from modeling.wsg.settings import TrainSettings
 from modeling.wsg.training.batches import MASKED_SHARE, Batch, by_length, framed, masked
 from modeling.wsg.training.forward import mlm_loss
-from modeling.wsg.training.hardware import Hardware, find_hardware, reuse_memory
 
 SMALL = {"num_hidden_layers": 4, "hidden_size": 256, "num_attention_heads": 4, "intermediate_size": 1024}
 # The configuration, and the batches timed on a CPU.

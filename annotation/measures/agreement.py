@@ -143,6 +143,11 @@ def ordinal_alpha(counts: np.ndarray) -> Estimate:
     return Estimate.bootstrapped(value, _alpha(patterns, draws))
 
 
+def alpha_of_tables(tables: np.ndarray) -> np.ndarray:
+    """Ordinal alpha for each of (tables, one rater's level, another's level) counts. NaN is undefined."""
+    return _alpha((np.eye(4)[:, None] + np.eye(4)).reshape(16, 4), tables.reshape(-1, 16))
+
+
 def _alpha(patterns: np.ndarray, units: np.ndarray) -> np.ndarray:
     """Alpha for each row of `units`, which says how often each of the (patterns, levels) counts occurs.
 

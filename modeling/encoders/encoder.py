@@ -9,23 +9,28 @@ import numpy as np
 import torch
 import transformers
 from huggingface_hub import try_to_load_from_cache
+from torch import Tensor
 from torch.nn.functional import embedding_bag
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from annotation.formats.dataset import Usage
 from annotation.formats.errors import InputError
-from modeling.encoders.windows import windows
+from modeling.encoders.windows import MARKERS, Window, windows
 from modeling.progress import Progress, silent
+from modeling.training.hardware import Hardware, local_hardware
+from modeling.training.layers import BERT_FAMILY, through
 
 log = logging.getLogger(__name__)
 
-TOKENS_IN_BATCH = {"cpu": 2048, "cuda": 32768}
+TOKENS_IN_BATCH = {"cpu": 1024, "cuda": 32768}
+# Padding and special tokens take up this many of some models' positions.
+RESERVED_POSITIONS = 2
 
 
 class Encoder:
     """Loads no remote code and no pickles. `name` is a hub name or a folder."""
 
-    def __init__(self, name: str, window: int = 128) -> None:
+    def __init__(self, name: str, window: int = 128, hardware: Hardware | None = None) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
@@ -43,78 +48,111 @@ class Encoder:
         self.revision = _revision(name)
         self.depth: int = config.num_hidden_layers
         self.window = min(window, self.tokenizer.model_max_length)
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.dtype = torch.bfloat16 if _has_bfloat16(self.device) else torch.float32
-        self.model = (model.get_encoder() if config.is_encoder_decoder else model).to(self.device).eval()
-        log.info("Loaded %s (%d layers) on %s, computing in %s", name, self.depth, self.device, self.dtype)
+        if self.window > (positions := getattr(config, "max_position_embeddings", self.window)):
+            self.window = positions - RESERVED_POSITIONS
+        self.hardware = hardware or local_hardware()
+        self.is_bert = config.model_type in BERT_FAMILY and not config.is_decoder
+        self.knows_markers = set(MARKERS) <= self.tokenizer.get_added_vocab().keys()
+        model = model.get_encoder() if config.is_encoder_decoder else model
+        self.model = model.to(self.hardware.device).eval()
+        log.info("Loaded %s (%d layers) on %s", name, self.depth, self.hardware)
+
+    def layer(self, number: int) -> int:
+        """Counted from the embeddings, which are 0. -1 is the last."""
+        if not -self.depth - 1 <= number <= self.depth:
+            raise InputError(f"The model has {self.depth} layers, so it has no layer {number}.")
+        return number % (self.depth + 1)
 
     def encode(
         self, usages: Sequence[Usage], layers: Sequence[int], progress: Progress = silent
     ) -> np.ndarray:
-        """The mean of the target's subwords, as (usages, layers, dimensions).
+        """The mean of the target's subwords, as (usages, layers, dimensions)."""
+        return self.pool(windows(self.tokenizer, usages, self.window), layers, progress).numpy()
 
-        Layer 0 is the embeddings and -1 the last.
-        """
-        for layer in layers:
-            if not -self.depth - 1 <= layer <= self.depth:
-                raise InputError(f"The model has {self.depth} layers, so it has no layer {layer}.")
-        cut = windows(self.tokenizer, usages, self.window)
-        # Usages in one sentence often have the same window, which is then encoded once.
+    def pool(self, cut: Sequence[Window], layers: Sequence[int], progress: Progress = silent) -> Tensor:
+        layers = [self.layer(number) for number in layers]
+        order, vectors = [], []
+        for batch in self._batches(cut, progress):
+            order += [index for sharing in batch for index in sharing]
+            tokens, real = self._padded([cut[sharing[0]] for sharing in batch])
+            cells = [
+                [row * real.shape[1] + at for at in cut[index].target]
+                for row, sharing in enumerate(batch)
+                for index in sharing
+            ]
+            read = np.zeros_like(real)
+            read.flat[flat := np.concatenate(cells)] = True
+            states = self._states(tokens, real, read, max(layers))
+            rows = torch.as_tensor(read.cumsum()[flat] - 1, device=tokens.device)
+            starts = torch.tensor([0, *map(len, cells[:-1])], device=tokens.device).cumsum(0)
+            vectors.append(
+                torch.stack([embedding_bag(rows, states[at].float(), starts) for at in layers], 1).cpu()
+            )
+        return torch.cat(vectors)[np.argsort(order)]
+
+    def every_token(
+        self, cut: Sequence[Window], layer: int, progress: Progress = silent
+    ) -> Iterator[tuple[list[Window], list[Tensor]]]:
+        """Batches of windows, each with its (tokens, dimensions) states."""
+        for batch in self._batches(cut, progress):
+            tokens, real = self._padded([cut[sharing[0]] for sharing in batch])
+            states = self._states(tokens, real, real, layer)[layer].split(real.sum(1).tolist())
+            found = [
+                (cut[index], each) for sharing, each in zip(batch, states, strict=True) for index in sharing
+            ]
+            yield [window for window, _ in found], [each for _, each in found]
+
+    def embed(self, cut: Sequence[Window]) -> Tensor:
+        """The input of a BERT's first layer, as (tokens of all windows, dimensions)."""
+        return self._embed(*self._padded(cut))
+
+    def _batches(self, cut: Sequence[Window], progress: Progress) -> Iterator[list[list[int]]]:
+        """Longest first. Usages in one sentence often have the same tokens, and then share a row."""
         sharing: dict[tuple[int, ...], list[int]] = {}
         for index in sorted(range(len(cut)), key=lambda index: -len(cut[index].tokens)):
             sharing.setdefault(tuple(cut[index].tokens), []).append(index)
-        total, done = sum(map(len, sharing)), 0
-        vectors = []
-        with torch.inference_mode(), torch.autocast(self.device, self.dtype, self.dtype != torch.float32):
-            for batch in self._batches(list(sharing)):
-                targets = [[cut[index].target for index in sharing[tokens]] for tokens in batch]
-                vectors.append(self._pool(batch, targets, layers))
-                done += sum(map(len, batch))
-                progress(done / total, f"Encoding {len(cut):,} usages")
-        return np.concatenate(vectors)[np.argsort(np.concatenate(list(sharing.values())))]
-
-    def _batches(self, longest_first: list[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
-        start = 0
-        while start < len(longest_first):
-            end = start + max(1, TOKENS_IN_BATCH[self.device] // len(longest_first[start]))
-            yield longest_first[start:end]
+        rows, lengths, start = list(sharing.values()), np.array(list(map(len, sharing))), 0
+        while start < len(rows):
+            end = start + max(1, TOKENS_IN_BATCH[self.hardware.device.type] // lengths[start])
+            yield rows[start:end]
+            progress(float(lengths[:end].sum() / lengths.sum()), f"Encoding {len(cut):,} usages")
             start = end
 
-    def _pool(
-        self, batch: list[tuple[int, ...]], targets: list[list[list[int]]], layers: Sequence[int]
-    ) -> np.ndarray:
-        """For each window, `targets` has the positions of each of its usages."""
-        shape = (len(batch), len(batch[0]))
-        tokens = torch.full(shape, self.tokenizer.pad_token_id or 0)
-        attention = torch.zeros(shape, dtype=torch.long)
-        for row, window in enumerate(batch):
-            tokens[row, : len(window)] = torch.tensor(window)
-            attention[row, : len(window)] = 1
-        cells = [[row * shape[1] + at for at in target] for row in range(shape[0]) for target in targets[row]]
-        states = self.model(
-            input_ids=tokens.to(self.device),
-            attention_mask=attention.to(self.device),
-            output_hidden_states=True,
-        ).hidden_states  # layers + 1 of (batch, tokens, dimensions)
-        flat = torch.tensor([cell for target in cells for cell in target], device=self.device)
-        starts = torch.tensor([0, *map(len, cells[:-1])], device=self.device).cumsum(0)
-        means = [embedding_bag(flat, states[layer].float().flatten(0, 1), starts) for layer in layers]
-        return torch.stack(means, 1).cpu().numpy()
+    def _padded(self, cut: Sequence[Window]) -> tuple[Tensor, np.ndarray]:
+        real = token_mask(cut)
+        tokens = np.full(real.shape, self.tokenizer.pad_token_id or 0)
+        tokens[real] = np.concatenate([window.tokens for window in cut])
+        return torch.as_tensor(tokens, device=self.hardware.device), real
+
+    @torch.no_grad()
+    def _embed(self, tokens: Tensor, real: np.ndarray) -> Tensor:
+        return self.model.embeddings(input_ids=tokens)[torch.as_tensor(real)]
+
+    @torch.inference_mode()
+    def _states(self, tokens: Tensor, real: np.ndarray, read: np.ndarray, top: int) -> list[Tensor]:
+        """For each layer up to `top`, at least: (read positions, dimensions)."""
+        if self.is_bert:
+            with torch.inference_mode(False):  # the weights must stay fit for saving and training
+                layers = self.model.encoder.layer[:top].to(self.hardware.dtype)
+            return through(layers, self._embed(tokens, real).to(self.hardware.dtype), real, read)
+        attention = torch.as_tensor(real, device=tokens.device).long()
+        with self.hardware.autocast():
+            found = self.model(input_ids=tokens, attention_mask=attention, output_hidden_states=True)
+        return [states[torch.as_tensor(read)] for states in found.hidden_states]
+
+
+def token_mask(cut: Sequence[Window]) -> np.ndarray:
+    """(windows, the most tokens): which cells are not padding."""
+    lengths = np.array([len(window.tokens) for window in cut])
+    return np.arange(lengths.max()) < lengths[:, None]
 
 
 def _revision(name: str) -> str:
-    """The hub's commit, or for a folder a hash of its weights."""
+    """The hub's commit, or for a folder a hash of its configuration and weights."""
     if not Path(name).is_dir():
         return Path(str(try_to_load_from_cache(name, "config.json"))).parent.name
     digest = hashlib.sha256()
-    for path in sorted(Path(name).glob("*.safetensors")):
-        with path.open("rb") as weights:
-            digest.update(hashlib.file_digest(weights, "sha256").digest())
+    for path in [Path(name, "config.json"), *sorted(Path(name).glob("*.safetensors"))]:
+        with path.open("rb") as content:
+            digest.update(hashlib.file_digest(content, "sha256").digest())
     return f"sha256:{digest.hexdigest()}"
-
-
-def _has_bfloat16(device: str) -> bool:
-    """In hardware: emulated bfloat16 is slower than float32."""
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -1,12 +1,17 @@
 """Token windows around a target, and which of their tokens are the target."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from transformers import PreTrainedTokenizerBase
 
-from annotation.formats.dataset import Usage
+from annotation.formats.dataset import Usage, pieces
 from annotation.formats.errors import InputError
+
+MARKERS = ("<t>", "</t>")
+# Tokenizing takes time, and no window reaches further than this from its target.
+CHARACTERS_PER_TOKEN = 32
 
 
 @dataclass(frozen=True)
@@ -16,17 +21,54 @@ class Window:
     target: list[int]
 
 
-def windows(tokenizer: PreTrainedTokenizerBase, usages: Sequence[Usage], size: int) -> list[Window]:
-    """At most `size` tokens for each usage, special tokens included, centred on the target."""
+def windows(
+    tokenizer: PreTrainedTokenizerBase, usages: Sequence[Usage], size: int, markers: bool = False
+) -> list[Window]:
+    """At most `size` tokens for each usage, special tokens included, centred on the target.
+
+    With `markers` the target is wrapped in them, and every token of the window counts as the target.
+    """
+    usages = [_near_target(usage, size * CHARACTERS_PER_TOKEN) for usage in usages]
+    if markers:
+        reserved = re.compile("|".join(map(re.escape, [*MARKERS, *tokenizer.all_special_tokens])))
+        usages = [_marked(usage, reserved) for usage in usages]
     batch = tokenizer(
         [usage.context for usage in usages],
         return_offsets_mapping=True,
         return_special_tokens_mask=True,
-        split_special_tokens=True,  # "<s>" in a context is text
+        split_special_tokens=not markers,  # "<s>" in a context is text
         verbose=False,
     )
     rows = zip(usages, batch["input_ids"], batch["offset_mapping"], batch["special_tokens_mask"], strict=True)
-    return [_window(*row, size=size) for row in rows]
+    cut = [_window(*row, size=size) for row in rows]
+    return [Window(each.tokens, list(range(len(each.tokens)))) for each in cut] if markers else cut
+
+
+def _near_target(usage: Usage, reach: int) -> Usage:
+    if not usage.has_target:
+        raise _unreadable(usage)
+    start = max(0, usage.spans[0][0] - reach)
+    spans = tuple((left - start, right - start) for left, right in usage.spans)
+    return Usage(usage.identifier, usage.context[start : usage.spans[-1][1] + reach], spans)
+
+
+def _marked(usage: Usage, reserved: re.Pattern[str]) -> Usage:
+    text, spans = "", []
+    for at, piece in enumerate(pieces(usage.context, usage.spans)):
+        # A marker or special token in the context is broken up, so that it stays text.
+        piece = reserved.sub(lambda found: f"{found[0][0]} {found[0][1:]}", piece.strip())
+        if at % 2:
+            piece = f"{MARKERS[0]} {piece} {MARKERS[1]}"
+            spans.append((len(text), len(text) + len(piece)))
+        text += f"{piece} " if piece else ""
+    return Usage(usage.identifier, text.rstrip(), tuple(spans))
+
+
+def _unreadable(usage: Usage) -> InputError:
+    return InputError(
+        f"The target span of usage {usage.identifier} holds no text that the encoder can read. "
+        "Correct its offsets and import the study again."
+    )
 
 
 def _window(
@@ -36,13 +78,12 @@ def _window(
     target = [
         position
         for position, (start, end) in enumerate(offsets)
-        if any(usage.context[max(start, left) : min(end, right)].strip() for left, right in usage.spans)
+        if start < usage.spans[-1][1]
+        and end > usage.spans[0][0]
+        and any(usage.context[max(start, left) : min(end, right)].strip() for left, right in usage.spans)
     ]
     if not target:
-        raise InputError(
-            f"The target span of usage {usage.identifier} holds no text that the encoder can read. "
-            "Correct its offsets and import the study again."
-        )
+        raise _unreadable(usage)
     head, tail = special.index(0), len(tokens) - special[::-1].index(0)
     room = size - head - (len(tokens) - tail)
     # A target in parts too far apart for one window is represented by the parts that fit after the first.
@@ -52,3 +93,13 @@ def _window(
     return Window(
         tokens[:head] + tokens[start:end] + tokens[tail:], [position - start + head for position in target]
     )
+
+
+def with_lemma(usage: Usage, lemma: str) -> Usage:
+    """Spelling and inflection then no longer set two usages apart. A target in parts is left as it is."""
+    if len(usage.spans) != 1 or not usage.has_target:
+        return usage
+    before, target, after = pieces(usage.context, usage.spans)
+    before += target[: len(target) - len(target.lstrip())]
+    context = before + lemma + target[len(target.rstrip()) :] + after
+    return Usage(usage.identifier, context, ((len(before), len(before) + len(lemma)),))

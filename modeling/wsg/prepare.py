@@ -11,7 +11,7 @@ from modeling.corpus import Analysis, Corpus, analyse
 from modeling.progress import part
 from modeling.resources import KNOWN
 from modeling.shift.cache import FolderCache
-from modeling.wsg.command_line import add_settings, given, terminal
+from modeling.training.command_line import add_settings, given, terminal
 from modeling.wsg.needs import locate
 from modeling.wsg.settings import DataSettings
 

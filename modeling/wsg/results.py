@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from modeling.training.curve import Point
 from modeling.wsg.settings import Partition, Senses, TrainSettings
 
 RESULTS, TABLE, PAIRS = "results.json", "mrr.tsv", "pairs.tsv"
@@ -14,17 +15,6 @@ TITLES = {
     "prototype": "Prototype",
     "exemplar": "Exemplar",
 }
-
-
-@dataclass
-class Point:
-    step: int
-    # The mean since the last point.
-    loss: float
-    # Spent on the stage's steps so far, without its checks.
-    seconds: float
-    # Held-out loss in pretraining, and afterwards the MRR on the development verbs.
-    check: float | None = None
 
 
 @dataclass(frozen=True)

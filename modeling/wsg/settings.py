@@ -1,11 +1,12 @@
 """What a researcher can choose. Imports no torch, so that the web process can read it."""
 
-# ruff: noqa: RUF009 (`_setting` makes a dataclass field)
+# ruff: noqa: RUF009 (`setting` makes a dataclass field)
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from annotation.formats.errors import InputError
+from modeling.training.settings import check_numbers, setting
 
 Senses = Literal["domain", "synset"]
 Partition = Literal["full", "leave-one-out"]
@@ -16,43 +17,37 @@ Method = Literal["faithful", "improved"]
 
 MODELS = ("mlm", "sts", "prototype", "exemplar")
 CHAINING_MODELS = ("prototype", "exemplar")
-LARGEST = 10**9
-
-
-def _setting(default: Any, meaning: str, least: float | None = None, below: float = LARGEST) -> Any:
-    """A number must be above 0, unless its least value is given."""
-    return field(default=default, metadata={"meaning": meaning, "least": least, "below": below})
 
 
 @dataclass(frozen=True)
 class DataSettings:
-    senses: Senses = _setting(
+    senses: Senses = setting(
         "domain", "domain: the WordNet supersense of the verb's object. synset: the verb's own WordNet sense."
     )
-    partition: Partition = _setting(
+    partition: Partition = setting(
         "full", "full: a child token for every sense. leave-one-out: one random sense against all the others."
     )
-    tagger: Tagger = _setting(
+    tagger: Tagger = setting(
         "first",
         "For words that the corpus gives no sense. first takes WordNet's commonest and is fast; "
         "contextual is more accurate and needs SemCor.",
     )
-    encoder: str = _setting("google-bert/bert-base-uncased", "The contextual tagger's Hugging Face encoder.")
-    top_verbs: int = _setting(2000, "How many of the commonest verbs may be parents.")
-    top_nouns: int = _setting(5000, "How many of the commonest objects count, for domain senses.")
-    min_usages: int = _setting(10, "The usages that a sense needs.")
-    max_usages: int = _setting(100, "The most usages sampled for a sense.")
-    keep_homographs: bool = _setting(
+    encoder: str = setting("google-bert/bert-base-uncased", "The contextual tagger's Hugging Face encoder.")
+    top_verbs: int = setting(2000, "How many of the commonest verbs may be parents.")
+    top_nouns: int = setting(5000, "How many of the commonest objects count, for domain senses.")
+    min_usages: int = setting(10, "The usages that a sense needs.")
+    max_usages: int = setting(100, "The most usages sampled for a sense.")
+    keep_homographs: bool = setting(
         False, "Leave words that are only spelled like a parent (a play) in the text."
     )
-    query_share: float = _setting(
+    query_share: float = setting(
         0.2, "The share of usage sentences held out of pretraining as queries.", below=1
     )
-    vocabulary: int = _setting(8000, "Subwords. The child tokens come on top.", below=10**6)
-    seed: int = _setting(0, "For the split of the verbs and every sample.", least=0)
+    vocabulary: int = setting(8000, "Subwords. The child tokens come on top.", below=10**6)
+    seed: int = setting(0, "For the split of the verbs and every sample.", least=0)
 
     def __post_init__(self) -> None:
-        _check_numbers(self)
+        check_numbers(self)
         if self.max_usages < self.min_usages:
             raise InputError("max_usages must be at least min_usages.")
 
@@ -61,62 +56,47 @@ class DataSettings:
 class TrainSettings:
     """The defaults are the paper's. Batch sizes hold for each process."""
 
-    layers: int = _setting(12, "BERT's layers.", below=100)
-    width: int = _setting(768, "The length of a state.", below=10**4)
-    heads: int = _setting(12, "Attention heads.")
-    dropout: float = _setting(0.1, "The share of values dropped in training.", least=0, below=0.9)
-    max_tokens: int = _setting(64, "Longer sentences are cut.", least=8, below=10**4)
+    layers: int = setting(12, "BERT's layers.", below=100)
+    width: int = setting(768, "The length of a state.", below=10**4)
+    heads: int = setting(12, "Attention heads.")
+    dropout: float = setting(0.1, "The share of values dropped in training.", least=0, below=0.9)
+    max_tokens: int = setting(64, "Longer sentences are cut.", least=8, below=10**4)
 
-    pretrain_batch: int = _setting(128, "Sentences in a pretraining batch.")
-    pretrain_rate: float = _setting(5e-5, "Adam's learning rate in pretraining.")
-    pretrain_epochs: float = _setting(8, "Passes over the pretraining text.")
-    pretrain_limit: int = _setting(0, "The most batches in pretraining; 0 is no limit.", least=0)
+    pretrain_batch: int = setting(128, "Sentences in a pretraining batch.")
+    pretrain_rate: float = setting(5e-5, "Adam's learning rate in pretraining.")
+    pretrain_epochs: float = setting(8, "Passes over the pretraining text.")
+    pretrain_limit: int = setting(0, "The most batches in pretraining; 0 is no limit.", least=0)
 
-    episode: int = _setting(16, "Source and target pairs in an episode of a chaining model.", least=2)
-    support: int = _setting(10, "Known usages drawn for each source in an episode.")
-    chaining_epochs: float = _setting(8, "Passes of a chaining model over the training queries.")
-    baseline_batch: int = _setting(32, "Queries in a batch of a baseline.", least=2)
-    baseline_epochs: float = _setting(4, "Passes of a baseline over the training queries.")
-    sts_candidates: int = _setting(4, "Sources tried in each training query of the STS baseline.", least=2)
-    supervised_rate: float = _setting(2e-5, "Adam's learning rate in supervised training.")
-    supervised_limit: int = _setting(0, "The most batches for each supervised model; 0 is no limit.", least=0)
-    similarity: Similarity = _setting("distance", "How a chaining model compares two states.")
-    schedule: bool = _setting(False, "Warm the learning rate up, then let it fall to zero.")
+    episode: int = setting(16, "Source and target pairs in an episode of a chaining model.", least=2)
+    support: int = setting(10, "Known usages drawn for each source in an episode.")
+    chaining_epochs: float = setting(8, "Passes of a chaining model over the training queries.")
+    baseline_batch: int = setting(32, "Queries in a batch of a baseline.", least=2)
+    baseline_epochs: float = setting(4, "Passes of a baseline over the training queries.")
+    sts_candidates: int = setting(4, "Sources tried in each training query of the STS baseline.", least=2)
+    supervised_rate: float = setting(2e-5, "Adam's learning rate in supervised training.")
+    supervised_limit: int = setting(0, "The most batches for each supervised model; 0 is no limit.", least=0)
+    similarity: Similarity = setting("distance", "How a chaining model compares two states.")
+    schedule: bool = setting(False, "Warm the learning rate up, then let it fall to zero.")
 
-    context_start: bool = _setting(False, "Start the embeddings from counts of their contexts.")
-    freeze_embeddings: bool = _setting(
+    context_start: bool = setting(False, "Start the embeddings from counts of their contexts.")
+    freeze_embeddings: bool = setting(
         False, "Fix the embeddings after pretraining, or from a context start on."
     )
-    learn_temperature: bool = _setting(False, "Learn a temperature for the chaining models.")
-    hard_negatives: bool = _setting(False, "Fill half of an episode with sources that lie near its targets.")
-    child_masking: float = _setting(0.15, "The share of child tokens masked in pretraining.", below=1)
+    learn_temperature: bool = setting(False, "Learn a temperature for the chaining models.")
+    hard_negatives: bool = setting(False, "Fill half of an episode with sources that lie near its targets.")
+    child_masking: float = setting(0.15, "The share of child tokens masked in pretraining.", below=1)
 
-    test_queries: int = _setting(20000, "The most queries scored in the end.")
-    test_support: int = _setting(100, "The most known usages of a source when scoring.")
-    development_queries: int = _setting(2000, "The most queries in a check on the development verbs.")
-    checks: int = _setting(8, "Checks and checkpoints in each stage.", below=1000)
-    mixed_precision: bool = _setting(True, "Compute in 16 bits where the hardware can.")
-    seed: int = _setting(0, "For weights, batches and negatives.", least=0)
+    test_queries: int = setting(20000, "The most queries scored in the end.")
+    test_support: int = setting(100, "The most known usages of a source when scoring.")
+    development_queries: int = setting(2000, "The most queries in a check on the development verbs.")
+    checks: int = setting(8, "Checks and checkpoints in each stage.", below=1000)
+    mixed_precision: bool = setting(True, "Compute in 16 bits where the hardware can.")
+    seed: int = setting(0, "For weights, batches and negatives.", least=0)
 
     def __post_init__(self) -> None:
-        _check_numbers(self)
+        check_numbers(self)
         if self.width % self.heads:
             raise InputError(f"width ({self.width}) must be a multiple of heads ({self.heads}).")
-
-
-def _check_numbers(settings: DataSettings | TrainSettings) -> None:
-    for setting in fields(settings):
-        if setting.type not in (int, float):
-            continue
-        value, least, below = (
-            getattr(settings, setting.name),
-            setting.metadata["least"],
-            setting.metadata["below"],
-        )
-        if not (value > 0 if least is None else value >= least):
-            raise InputError(f"{setting.name} must be {'above 0' if least is None else f'at least {least}'}.")
-        if value >= below:
-            raise InputError(f"{setting.name} must be below {below:,}.")
 
 
 _CPU = TrainSettings(

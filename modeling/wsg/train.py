@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from modeling.wsg.command_line import add_settings, given, terminal
+from modeling.training.command_line import add_settings, given, terminal
 from modeling.wsg.dataset import Dataset
 from modeling.wsg.results import TABLE
 from modeling.wsg.settings import PRESETS, Method, TrainSettings, preset_settings

@@ -52,12 +52,16 @@ def things(name, owner):
     )
     analysis = Run.objects.create(kind="corpus", settings={"files": []}, created_by=owner)
     word = study.words.first()
+    graphs = {"model_words": [{"lemma": gold.words.first().lemma}]}
     return {
         "study_id": study.pk,
         "gold_id": gold.pk,
         "gold_word_id": gold.words.first().pk,
         "run_id": run.pk,
         "figure_run_id": Run.objects.create(kind="wsg-train", settings={}, **finished).pk,
+        "graph_run_id": Run.objects.create(
+            kind="model-annotate", settings={}, study=study, gold=gold, result=graphs, **finished
+        ).pk,
         "report_id": report_create(run, gold).pk,
         "corpus_id": Corpus.objects.create(name=f"{name}-corpus", run=analysis).pk,
         "token_id": owner.tokens.create(name=f"{name}-token", digest=name).pk,

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 import torch
 
+from modeling.training.hardware import Hardware
+from modeling.training.layers import dropout
 from modeling.wsg.dataset import CLS, MASK, PAD, SEP
 from modeling.wsg.training import chaining, forward
 from modeling.wsg.training.batches import Batch, masked, masking_chances, stretches, usage_batch
-from modeling.wsg.training.hardware import Hardware
 from modeling.wsg.training.network import Network
 from tests.wsg.planted import planted, tiny
 
@@ -133,7 +134,7 @@ def test_the_loss_and_its_gradients_are_those_of_the_stock_model(network):
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
-    dropped = forward.dropout(torch.ones(999, 101), 0.1)
+    dropped = dropout(torch.ones(999, 101), 0.1)
     assert dropped.unique().tolist() == pytest.approx([0, 1 / 0.9])
     assert (dropped == 0).float().mean().item() == pytest.approx(0.1, abs=0.005)
 

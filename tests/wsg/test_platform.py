@@ -11,13 +11,13 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from annotation.formats.errors import InputError
+from modeling.training import loop
 from modeling.wsg.dataset import Dataset
-from modeling.wsg.training import loop
+from tests.attempts import execute
 from tests.shared_data import real_data
 from usagelab.accounts.models import User
 from usagelab.corpora.resources import resource_add
 from usagelab.corpora.services import corpus_create
-from usagelab.runs.execution import run_execute
 from usagelab.runs.kinds import KINDS
 from usagelab.runs.models import Run, State
 from usagelab.runs.services import run_create, run_retry
@@ -32,14 +32,6 @@ def brown(tmp_path_factory):
     with lzma.open(real_data("corpora/semcor/brown1.tsv.xz")) as whole:
         file.write_bytes(b"".join(islice(whole, 30_000)))
     return file
-
-
-def execute(run):
-    """An attempt in this process, which has torch loaded already."""
-    run.refresh_from_db()
-    Run.objects.filter(pk=run.pk).update(state=State.RUNNING, attempt=run.attempt + 1)
-    run_execute(run.pk, run.attempt + 1)
-    return Run.objects.get(pk=run.pk)
 
 
 def launch(panel, kind, values):

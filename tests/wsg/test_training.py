@@ -12,13 +12,13 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 from annotation.formats.dataset import Usage
 from annotation.formats.errors import InputError
 from modeling.encoders.encoder import Encoder
+from modeling.training.hardware import Hardware
+from modeling.training.loop import fit
 from modeling.wsg.dataset import Dataset
 from modeling.wsg.settings import MODELS, PRESETS, TrainSettings, preset_settings
 from modeling.wsg.training.context_start import context_vectors, start_from_contexts
 from modeling.wsg.training.evaluation import evaluate
 from modeling.wsg.training.experiment import train
-from modeling.wsg.training.hardware import Hardware
-from modeling.wsg.training.loop import fit
 from modeling.wsg.training.network import Network
 from modeling.wsg.training.objectives import Pretraining, Supervised
 from modeling.wsg.training.pairs import Pairs

@@ -53,6 +53,12 @@ def p_value(estimate: Estimate) -> str:
     return "< 0.001" if estimate.value < 0.001 else number(estimate.value, 3)
 
 
+@register.filter
+def setting(value: object) -> object:
+    """As `--set` takes it."""
+    return ",".join(map(str, value)) if isinstance(value, list) else value
+
+
 @register.simple_tag
 def marked(context: str, spans: Sequence[Span]) -> SafeString:
     parts = [escape(piece) for piece in pieces(context, tuple(spans))]

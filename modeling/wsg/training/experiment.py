@@ -1,6 +1,5 @@
 """Table 2 for one dataset: one pretraining, then each model before and after its supervised training."""
 
-import json
 import logging
 import math
 from collections.abc import Callable
@@ -9,15 +8,15 @@ from pathlib import Path
 
 import transformers
 
-from annotation.formats.errors import InputError
 from modeling.progress import Progress, part, silent
+from modeling.training.checkpoint import RECIPE, claim
+from modeling.training.hardware import find_hardware, reuse_memory
+from modeling.training.loop import fit
 from modeling.wsg.dataset import Dataset, Split
 from modeling.wsg.results import PAIRS, Results, Score
 from modeling.wsg.settings import MODELS, TrainSettings
 from modeling.wsg.training.context_start import start_from_contexts
 from modeling.wsg.training.evaluation import evaluate
-from modeling.wsg.training.hardware import Hardware, find_hardware, reuse_memory
-from modeling.wsg.training.loop import fit
 from modeling.wsg.training.network import Network
 from modeling.wsg.training.objectives import Pretraining, Supervised
 from modeling.wsg.training.pairs import Pairs
@@ -25,7 +24,7 @@ from modeling.wsg.training.ranking import Ranking, Trials
 
 log = logging.getLogger(__name__)
 
-RECIPE = "recipe.json"
+
 CHECKPOINT_FILES = [RECIPE, *(f"{stage}.safetensors" for stage in ("pretrained", *MODELS))]
 PRETRAINING_SHARE = 0.5
 
@@ -53,7 +52,7 @@ def train(
         log.info("Training on %s", hardware)
         if hardware.device.type == "cpu":
             reuse_memory()
-        _claim(checkpoints, dataset, settings, hardware, saved)
+        claim(checkpoints, asdict(settings) | {"dataset": dataset.content_hash()}, hardware, saved)
         network = Network(dataset, settings, hardware)
         untrained = evaluate(network, "prototype", trials) if hardware.leads else None
 
@@ -109,25 +108,6 @@ def train(
     _write_pairs(dataset, rankings, out / PAIRS)
     results.save(out)
     return results
-
-
-def _claim(
-    folder: Path, dataset: Dataset, settings: TrainSettings, hardware: Hardware, saved: Callable[[Path], None]
-) -> None:
-    """Checkpoints serve only the run that wrote them."""
-    recipe = asdict(settings) | {"dataset": dataset.content_hash(), "processes": hardware.processes}
-    file = folder / RECIPE
-    if hardware.leads and not file.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(recipe, indent=1))
-        saved(file)
-    hardware.wait_for_all()
-    stored = json.loads(file.read_bytes())
-    if changed := [name for name in recipe if stored.get(name) != recipe[name]]:
-        raise InputError(
-            f"{folder} belongs to a run that differs in {', '.join(changed)}. "
-            "Choose another output folder, or delete that one to start again."
-        )
 
 
 def _score(model: str, supervised: bool, ranking: Ranking) -> Score:

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor, nn
 from transformers import BertConfig, BertForMaskedLM
 
+from modeling.training.hardware import Hardware
 from modeling.wsg.dataset import MASK, PAD, Dataset
 from modeling.wsg.settings import TrainSettings
 from modeling.wsg.tokenizer import make_tokenizer
 from modeling.wsg.training import chaining, forward
 from modeling.wsg.training.batches import Batch, usage_batch
-from modeling.wsg.training.hardware import Hardware
 
 ROWS_IN_BATCH = {"cpu": 192, "cuda": 2048}
 # A learned temperature starts where the difference between equal and unrelated states is about this.

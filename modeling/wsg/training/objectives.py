@@ -1,18 +1,13 @@
-"""What each stage of training minimises, and how it is checked.
-
-A batch depends only on its number, so a run can resume anywhere and processes
-need not agree on anything but the step.
-"""
+"""What each stage of training minimises, and how it is checked."""
 
 import math
-import zlib
-from abc import ABC, abstractmethod
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
+from modeling.training.objective import Objective
 from modeling.wsg.settings import CHAINING_MODELS
 from modeling.wsg.training.batches import by_length, framed, masked, masking_chances, stretches
 from modeling.wsg.training.chaining import episode_loss
@@ -27,29 +22,15 @@ CHECKED_BATCHES = 16
 COSINE_SCALE = 16
 
 
-class Objective(nn.Module, ABC):
-    batches: int
-    rate: float
-    # Whether the stage ends with the weights of its highest check rather than its last.
-    keeps_best: bool
+class Stage(Objective):
+    network: Network
 
     def __init__(self, name: str, network: Network) -> None:
-        super().__init__()
-        self.name, self.network, self.settings = name, network, network.settings
-
-    def random(self, number: int) -> np.random.Generator:
-        return np.random.default_rng([self.settings.seed, zlib.crc32(self.name.encode()), number])
-
-    @abstractmethod
-    def forward(self, number: int) -> Tensor:
-        """The loss of a batch."""
-
-    @abstractmethod
-    def check(self) -> float:
-        """A figure on data that this stage does not train on."""
+        super().__init__(name, network, network.hardware, network.settings)
+        self.settings = network.settings
 
 
-class Pretraining(Objective):
+class Pretraining(Stage):
     """Section 3.1. The check is the loss on held-out sentences."""
 
     keeps_best = False
@@ -92,7 +73,7 @@ class Pretraining(Objective):
             return mlm_loss(self.network.bert, batch, answers)
 
 
-class Supervised(Objective):
+class Supervised(Stage):
     """Section 3.3, on the training verbs. The check is the MRR on the development verbs."""
 
     keeps_best = True

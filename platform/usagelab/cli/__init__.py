@@ -24,6 +24,8 @@ COMMANDS = {
     "study": ("deleting", "List and delete studies."),
     "backup": ("backups", "Write everything stored to one archive."),
     "restore": ("backups", "Fill an empty installation from a backup."),
+    "sweep": ("boards", "Run a grid of settings against a study's gold."),
+    "leaderboard": ("boards", "Rank and export a study's runs."),
     "worker": ("working", "Start a worker alone."),
 }
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from annotation.formats.errors import InputError
 from annotation.measures.gold import MEASURE_TITLES
 from annotation.studies.templatetags.figures import in_words
 from usagelab.cli.studies import study_named
 from usagelab.cli.terminal import busy, run_here
 from usagelab.console.report_files import report_files
+from usagelab.runs.kind import assignments
 from usagelab.runs.kinds import KINDS
+from usagelab.runs.leaderboard import PAIR_EVALUATION
 from usagelab.runs.reports import report_evaluation
 from usagelab.runs.services import run_create
 from usagelab.storage import folder_fetch
@@ -26,7 +27,9 @@ class RunCommand(click.Command):
                 formatter.write_dl(
                     [
                         (
-                            f"{key} (required)" if field.is_required() else f"{key}={field.default}",
+                            f"{key} (required)"
+                            if field.is_required()
+                            else f"{key}={field.default if field.default not in (None, []) else ''}",
                             field.description or "",
                         )
                         for key, field in kind.settings.model_fields.items()
@@ -37,16 +40,11 @@ class RunCommand(click.Command):
 @click.command("run", cls=RunCommand)
 @click.argument("kind", metavar="KIND", type=click.Choice(list(LISTED)))
 @click.option("--study", "name", help="The study whose gold the model is held against.")
-@click.option("--set", "assignments", metavar="KEY=VALUE", multiple=True, help="A setting; may be repeated.")
+@click.option("--set", "given", metavar="KEY=VALUE", multiple=True, help="A setting; may be repeated.")
 @click.option("--out", metavar="DIR", required=True, type=click.Path(path_type=Path), help="Where to write.")
-def run_kind(kind: str, name: str | None, assignments: tuple[str, ...], out: Path) -> None:
+def run_kind(kind: str, name: str | None, given: tuple[str, ...], out: Path) -> None:
     """Run KIND to the end, and write report.json, report.html and its other files to DIR."""
-    values = {}
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise InputError(f"--set {assignment}: write it as KEY=VALUE.")
-        values[key.strip().replace("-", "_")] = value
+    values = assignments(given)
     with busy("Checking the settings and freezing the gold"):
         run = run_create(KINDS[kind], values, study_named(name) if name else None, None)
     try:
@@ -66,4 +64,10 @@ def run_kind(kind: str, name: str | None, assignments: tuple[str, ...], out: Pat
         if result.binary:
             click.echo(f"AUC for binary change: {in_words(result.binary.auc)}")
         click.echo(f"Scored {len(result.words)} of {result.gold_words} words with a gold value.")
+    elif run.kind == "pair-score":
+        rated = PAIR_EVALUATION.validate_python(run.result["pairs"])
+        click.echo(f"Ordinal alpha: {in_words(rated.model.alpha)}. Annotators: {in_words(rated.human_alpha)}")
+        click.echo(
+            f"Spearman: {in_words(rated.model.spearman)}. Annotators: {in_words(rated.human_spearman)}"
+        )
     click.echo(f"Run {run.pk} succeeded. Its files are in {out}.")

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from django.template.loader import render_to_string
 
 from annotation.formats.tables import defuse, write_table
-from annotation.measures.estimate import Estimate
 from annotation.measures.gold import MEASURE_TITLES
 from annotation.studies.golds import gold_word
-from annotation.studies.templatetags.figures import in_words, number, p_value
+from annotation.studies.templatetags.figures import in_words
 from modeling.evaluation.word_level import ScoredWord
+from usagelab.console import latex
 from usagelab.console.results import RESULTS
 from usagelab.corpora.access import corpus_open
 from usagelab.runs.kinds import KINDS
@@ -27,11 +27,6 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 LARGEST_ERRORS = 5
 EXAMPLES = 3
-LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "Δ": r"$\Delta$"}
-)
 
 
 @dataclass(frozen=True)
@@ -154,22 +149,14 @@ def _tsv(report: Report) -> str:
 def _latex(report: Report) -> str:
     evaluation, run, gold = report_evaluation(report), report.run, report.gold
 
-    def figure(estimate: Estimate) -> str:
-        return "undefined" if estimate.value is None else f"${number(estimate.value, 3)}$"
-
-    def bounds(estimate: Estimate) -> str:
-        if estimate.low is None or estimate.high is None:
-            return "--"
-        return f"$[{number(estimate.low)}, {number(estimate.high)}]$"
-
     name = f"{run.kind} ({run.settings['model']})" if "model" in run.settings else run.kind
     rows = [
         [
-            title.translate(LATEX),
-            figure(each.spearman),
-            bounds(each.spearman),
-            p_value(each.p_value).replace("<", "$<$"),
-            figure(each.pearson),
+            latex.text(title),
+            latex.figure(each.spearman),
+            latex.bounds(each.spearman),
+            latex.probability(each.p_value),
+            latex.figure(each.pearson),
             f"{each.words}/{evaluation.gold_words}",
         ]
         for title, each in ((name, evaluation.model), ("Frequency baseline", evaluation.frequency))
@@ -178,19 +165,6 @@ def _latex(report: Report) -> str:
     if (binary := evaluation.binary) and binary.auc.value is not None:
         caption += f" The model's AUC for binary change is {in_words(binary.auc)}."
     about = {"run": run.pk, "gold_hash": gold.hash, "settings": run.settings, "versions": run.versions}
-    lines = [
-        f"% {json.dumps(about | {'model_revision': run.result.get('model_revision')})}",
-        r"% Needs \usepackage{booktabs}.",
-        r"\begin{table}",
-        r"\centering",
-        r"\begin{tabular}{lrcrrr}",
-        r"\toprule",
-        r"Model & Spearman's $\rho$ & 95\% interval & $p$ & Pearson's $r$ & Words \\",
-        r"\midrule",
-        *(" & ".join(row) + r" \\" for row in rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-        rf"\caption{{{caption.translate(LATEX)}}}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
+    header = r"Model & Spearman's $\rho$ & 95\% interval & $p$ & Pearson's $r$ & Words"
+    about["model_revision"] = run.result.get("model_revision")
+    return latex.table("lrcrrr", header, rows, caption, about)

@@ -25,6 +25,11 @@ class FilesField(forms.Field):
     widget = FilesInput
 
 
+class ListField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+
 class SettingsForm(forms.Form):
     """It only collects values. The settings class checks them, as it does for `--set`."""
 
@@ -44,6 +49,14 @@ class SettingsForm(forms.Form):
             field.label, field.help_text = info.title, info.description or ""
             field.initial = None if info.is_required() else info.default
             field.required = field.widget.is_required = info.is_required()
+
+    def add_sweep(self) -> None:
+        self.fields["sweep"] = forms.CharField(
+            required=False,
+            widget=forms.Textarea({"rows": 2}),
+            help_text="To try several values, write a line such as “window = 32, 64” for each setting. Every "
+            "combination becomes a run on the study's leaderboard.",
+        )
 
     def basic_fields(self) -> list[forms.BoundField]:
         return [field for field in self if not self._is_advanced(field.name)]
@@ -79,7 +92,7 @@ class SettingsForm(forms.Form):
             folder_delete(prefix)
 
     def _is_advanced(self, name: str) -> bool:
-        return name in self.infos and self.infos[name].json_schema_extra == ADVANCED
+        return name == "sweep" or (name in self.infos and self.infos[name].json_schema_extra == ADVANCED)
 
 
 def _field(info: FieldInfo, user: User) -> forms.Field:
@@ -87,12 +100,17 @@ def _field(info: FieldInfo, user: User) -> forms.Field:
         if isinstance(reference, Upload):
             return FilesField()
         if (choices := reference.choices(user)) is not None:
+            if get_origin(info.annotation) is list:
+                return forms.MultipleChoiceField(choices=choices, widget=forms.CheckboxSelectMultiple)
             return forms.ChoiceField(choices=[("", "Choose…" if info.is_required() else "None"), *choices])
     if get_origin(info.annotation) is Literal:
         return forms.ChoiceField(choices=[(each, each) for each in get_args(info.annotation)])
+    if get_origin(info.annotation) is list:
+        return ListField()
     types: dict[object, type[forms.Field]] = {
         bool: forms.BooleanField,
         int: forms.IntegerField,
+        int | None: forms.IntegerField,
         float: forms.FloatField,
     }
     return types.get(info.annotation, forms.CharField)()

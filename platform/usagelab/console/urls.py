@@ -2,6 +2,7 @@ from django.urls import path
 
 from usagelab.console.views import (
     agreement,
+    boards,
     campaign,
     corpora,
     deleting,
@@ -60,6 +61,9 @@ urlpatterns = [
     path("golds/<int:gold_id>/words/<int:word_id>/graph/", graphs.graph, name="graph"),
     path("golds/<int:gold_id>/words/<int:word_id>/graph.<slug:extension>", graphs.file, name="graph_file"),
     path("golds/<int:gold_id>/figures/<slug:name>.<slug:extension>", golds.figure, name="gold_figure"),
+    path("studies/<int:study_id>/leaderboard/", boards.newest, name="study_leaderboard"),
+    path("golds/<int:gold_id>/leaderboard/", boards.page, name="leaderboard"),
+    path("golds/<int:gold_id>/leaderboard.<slug:extension>", boards.file, name="leaderboard_file"),
     path("runs/", runs.run_list, name="runs"),
     path("runs/new/<slug:kind_name>/", runs.launch, name="launch"),
     path("runs/<int:run_id>/", runs.run_page, name="run"),
@@ -68,6 +72,7 @@ urlpatterns = [
     path("runs/<int:run_id>/retry/", runs.retry, name="retry"),
     path("runs/<int:run_id>/files/<path:name>", runs.file, name="run_file"),
     path("runs/<int:run_id>/figures/<slug:name>.<slug:extension>", runs.figure, name="run_figure"),
+    path("runs/<int:run_id>/graphs/<int:word_id>/", graphs.model_graph, name="model_graph"),
     path("runs/<int:run_id>/compare/", reports.compare, name="compare"),
     path("reports/<int:report_id>/", reports.report_page, name="report"),
     path("reports/<int:report_id>/report.<slug:extension>", reports.file, name="report_file"),

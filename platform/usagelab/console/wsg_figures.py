@@ -2,11 +2,11 @@
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from modeling.wsg.results import TITLES, Results
 from modeling.wsg.settings import MODELS
 from usagelab.console.figures import BLUE, GREY, ORANGE
+from usagelab.console.training_figures import draw_curve
 
 
 def mrr_bars(results: Results) -> Figure:
@@ -31,12 +31,6 @@ def loss_curves(results: Results) -> Figure:
     figure = Figure((12, 4.6))
     columns = figure.subplots(2, len(results.curves), sharex="col").T
     for (stage, curve), (above, below) in zip(results.curves.items(), columns, strict=True):
-        above.plot([point.step for point in curve], [point.loss for point in curve], color=BLUE)
-        above.set(title=TITLES[stage], ylabel="Training loss")
-        checks = np.array([(point.step, point.check) for point in curve if point.check is not None])
-        below.plot(*checks.T, color=ORANGE, marker="o")
-        below.set(xlabel="Step", ylabel="Development MRR (%)" if stage in MODELS else "Held-out loss")
-        below.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-        above.grid()
-        below.grid()
+        draw_curve(curve, above, below, "Development MRR (%)" if stage in MODELS else "Held-out loss")
+        above.set_title(TITLES[stage])
     return figure

@@ -101,12 +101,17 @@ def study_sample(design: Design, name: str, owner: User | None) -> Study:
 
 
 def _sample_word(lemma: str, corpora: Sequence[Corpus], design: Design) -> Word:
-    usages = [
+    usages = usages_drawn(lemma, corpora, usages_needed(design.pairs), design.seed)
+    return Word(lemma, usages, sample_pairs(usages, design.pairs, random.Random(f"{design.seed} {lemma}")))
+
+
+def usages_drawn(lemma: str, corpora: Sequence[Corpus], size: int, seed: int) -> list[Usage]:
+    """Up to `size` from each of the two corpora."""
+    return [
         _usage(occurrence, grouping)
         for grouping, corpus in zip(GROUPINGS, corpora, strict=True)
-        for occurrence in corpus.sample(lemma, usages_needed(design.pairs), design.seed, exact=True)
+        for occurrence in corpus.sample(lemma, size, seed, exact=True)
     ]
-    return Word(lemma, usages, sample_pairs(usages, design.pairs, random.Random(f"{design.seed} {lemma}")))
 
 
 def _usage(found: Occurrence, grouping: str) -> Usage:

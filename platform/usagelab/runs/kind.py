@@ -1,13 +1,14 @@
 """What a kind of run is: one settings class and one function."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from annotation.formats.errors import InputError
+from annotation.formats.text import clean_word
 from annotation.studies.models import Gold
 from modeling.evaluation.predictions import Predictions
 from modeling.progress import Progress
@@ -17,6 +18,27 @@ from usagelab.storage import Shelf
 
 # In a field's `json_schema_extra`: the form folds the field away.
 ADVANCED: dict[str, Any] = {"advanced": True}
+
+
+def split_commas(text: str) -> list[str]:
+    return list(dict.fromkeys(clean_word(each) for each in text.split(",") if each.strip()))
+
+
+# A list that `--set` and a text field give as one string.
+Names = Annotated[
+    list[str], BeforeValidator(lambda each: split_commas(each) if isinstance(each, str) else each)
+]
+
+
+def assignments(lines: Iterable[str]) -> dict[str, str]:
+    """Settings from lines of KEY=VALUE."""
+    values = {}
+    for line in lines:
+        key, equals, value = line.partition("=")
+        if not equals:
+            raise InputError(f"'{line}': write it as KEY=VALUE.")
+        values[key.strip().replace("-", "_")] = value
+    return values
 
 
 class SettingError(InputError):
@@ -89,5 +111,7 @@ class Kind:
     queue: Literal["cpu", "gpu"] = "cpu"
     # False for a kind that works on the study as it stands.
     freezes: bool = True
+    # Whether its runs stand on their study's leaderboard, and so can be swept.
+    ranked: bool = False
     # False for a kind that another page starts.
     listed: bool = True

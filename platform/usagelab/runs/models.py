@@ -17,6 +17,17 @@ class State(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+class Sweep(models.Model):
+    """Runs that were launched together, as a grid of settings."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="sweeps")
+    # The names of the settings in which they differ.
+    varied = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"sweep {self.pk}"
+
+
 class Run(models.Model):
     kind = models.CharField(max_length=50)
     settings = models.JSONField()
@@ -24,6 +35,7 @@ class Run(models.Model):
     created_by = models.ForeignKey(django_settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     study = models.ForeignKey(Study, models.CASCADE, null=True, related_name="runs")
     gold = models.ForeignKey(Gold, models.RESTRICT, null=True)
+    sweep = models.ForeignKey(Sweep, models.CASCADE, null=True, related_name="runs")
     # Earlier runs whose files this one reads, such as the analysis of a corpus.
     inputs = models.ManyToManyField("self", symmetrical=False, related_name="readers")
 

@@ -3,6 +3,7 @@
 from pydantic import TypeAdapter
 
 from annotation.formats.errors import InputError
+from annotation.measures.gold import GoldMeasure
 from annotation.studies.models import Gold
 from annotation.studies.selectors import study_counts
 from modeling.evaluation.predictions import Predictions
@@ -11,20 +12,15 @@ from usagelab.runs.kinds.shift import chosen_groupings
 from usagelab.runs.models import Report, Run
 
 EVALUATION = TypeAdapter(Evaluation)
+PREDICTIONS = TypeAdapter(Predictions)
 
 
 def report_create(run: Run, gold: Gold, measure_name: str = "default") -> Report:
     """Returns an existing report if it has the same figures."""
     if "predictions" not in run.result or gold.study_id != run.study_id:
         raise InputError("This run has no predictions for that gold's study.")
-    predictions = TypeAdapter(Predictions).validate_python(run.result["predictions"])
     measure = gold.summary.measure(measure_name, chosen_groupings(run.settings["groupings"]))
-    # The study's counts are of the first two groupings' corpora.
-    fits = measure.groupings in (None, tuple(gold.summary.groupings[:2]))
-    counts = predictions.counts or (study_counts(gold.study) if fits else {})
-    has_binary = "binary" in gold.summary.measure_names()
-    binary = gold.summary.measure("binary", measure.groupings) if has_binary else None
-    evaluation = EVALUATION.dump_python(evaluate(predictions, measure, counts, binary), mode="json")
+    evaluation = EVALUATION.dump_python(run_evaluation(run, gold, measure), mode="json")
     for report in run.reports.filter(gold=gold, measure=measure.name):
         if report.evaluation == evaluation:
             return report
@@ -35,6 +31,16 @@ def report_create(run: Run, gold: Gold, measure_name: str = "default") -> Report
         groupings=measure.groupings,
         evaluation=evaluation,
     )
+
+
+def run_evaluation(run: Run, gold: Gold, measure: GoldMeasure) -> Evaluation:
+    predictions = PREDICTIONS.validate_python(run.result["predictions"]).unseen()
+    # The study's counts are of the first two groupings' corpora.
+    fits = measure.groupings in (None, tuple(gold.summary.groupings[:2]))
+    counts = predictions.counts or (study_counts(gold.study) if fits else {})
+    has_binary = "binary" in gold.summary.measure_names()
+    binary = gold.summary.measure("binary", measure.groupings) if has_binary else None
+    return evaluate(predictions, measure, counts, binary)
 
 
 def report_evaluation(report: Report) -> Evaluation:

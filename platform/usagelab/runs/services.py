@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotation.formats.errors import InputError
 from annotation.studies.golds import gold_freeze
-from annotation.studies.models import Study
+from annotation.studies.models import Gold, Study
 from usagelab.accounts.models import User
 from usagelab.runs.kind import Kind, SettingError
 from usagelab.runs.kinds import KINDS
@@ -24,8 +24,13 @@ log = logging.getLogger(__name__)
 SILENCE = timedelta(seconds=60)
 
 
-def run_create(kind: Kind, values: Mapping[str, object], study: Study | None, user: User | None) -> Run:
-    """Check the settings, freeze the study's gold if it has changed, and store a queued run."""
+def run_create(
+    kind: Kind, values: Mapping[str, object], study: Study | None, user: User | None, gold: Gold | None = None
+) -> Run:
+    """Check the settings, freeze the study's gold if it has changed, and store a queued run.
+
+    Runs that must share a gold are given it.
+    """
     if (study is None and kind.study == "required") or (study is not None and kind.study == "none"):
         raise InputError(f"{kind.name} {'takes no' if study else 'needs a'} study.")
     stored = kind.settings.parse(values).model_dump(mode="json")
@@ -35,7 +40,7 @@ def run_create(kind: Kind, values: Mapping[str, object], study: Study | None, us
             if stored[name] or field.is_required():
                 stored[name], sources = _resolve(reference, name, stored[name], user)
                 inputs |= sources
-    gold = gold_freeze(study)[0] if study and kind.freezes else None
+    gold = gold or (gold_freeze(study)[0] if study and kind.freezes else None)
     kind.settings.parse(stored).check(gold)
     with transaction.atomic():
         run = Run.objects.create(kind=kind.name, settings=stored, study=study, gold=gold, created_by=user)

@@ -1,11 +1,24 @@
 """The page of findings for each kind of run that has one."""
 
-from usagelab.console.results import shift, terms, wsg_data, wsg_train
+from usagelab.console.results import (
+    model_annotate,
+    pair_score,
+    pair_train,
+    shift,
+    shift_contextual,
+    terms,
+    wsg_data,
+    wsg_train,
+)
 from usagelab.console.results.page import ResultPage
 
 RESULTS = {
     "cluster": ResultPage("console/results/cluster.html"),
     "corpus": ResultPage("console/results/corpus.html"),
+    "model-annotate": model_annotate.PAGE,
+    "shift-contextual": shift_contextual.PAGE,
+    "pair-score": pair_score.PAGE,
+    "pair-train": pair_train.PAGE,
     "shift-sgns": shift.PAGE,
     "shift-ppmi": shift.PAGE,
     "terms": terms.PAGE,

@@ -1,4 +1,4 @@
-"""One word's usage graph in a gold."""
+"""One word's usage graph in a gold, or as a model filled it."""
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -13,6 +13,8 @@ from usagelab.audit.trail import audit
 from usagelab.console.graphs.drawing import Drawing
 from usagelab.console.graphs.files import graph_graphml, graph_html
 from usagelab.console.responses import Request, download, errors_as_messages
+from usagelab.runs.access import run_access
+from usagelab.runs.kinds.model_annotate import model_word
 
 WRITERS = {"html": graph_html, "graphml": graph_graphml}
 
@@ -49,6 +51,17 @@ def graph(request: Request, gold_id: int, word_id: int) -> HttpResponse:
         ],
     }
     return render(request, "console/gold_graph.html", context)
+
+
+def model_graph(request: Request, run_id: int, word_id: int) -> HttpResponse:
+    run = run_access(request.user, run_id)
+    if run.gold is None or not (
+        word := model_word(run, gold_word(get_object_or_404(run.gold.words, pk=word_id)))
+    ):
+        raise Http404
+    drawing = Drawing(word, "median", {}, run.gold.study.grouping_name)
+    context = {"study": run.study, "run": run, "word_id": word_id, "drawing": drawing}
+    return render(request, "console/model_graph.html", context)
 
 
 def file(request: Request, gold_id: int, word_id: int, extension: str) -> HttpResponse:

@@ -30,6 +30,7 @@ from usagelab.runs.kinds import KINDS
 from usagelab.runs.models import Report, Run, State
 from usagelab.runs.references import CorpusName
 from usagelab.runs.services import run_cancel, run_create, run_enqueue, run_retry
+from usagelab.runs.sweeps import sweep_create
 from usagelab.workers.queues import why_waiting
 
 RUNS_ON_PAGE = 50
@@ -67,9 +68,17 @@ def launch(request: Request, kind_name: str) -> HttpResponse:
             help_text="Its gold is frozen if anything has changed, and the run is held against it.",
         )
         form.order_fields(["study"])
+    if kind.ranked:
+        form.add_sweep()
     if form.is_valid():
         with form.submitted() as values:
-            run = run_create(kind, values, form.cleaned_data.get("study"), request.user)
+            chosen = form.cleaned_data.get("study")
+            if grid := list(filter(str.strip, form.cleaned_data.get("sweep", "").splitlines())):
+                sweep = sweep_create(kind, values, grid, chosen, request.user)
+                for run in sweep.runs.order_by("id"):
+                    run_enqueue(run)
+                return redirect("console:study_leaderboard", sweep.study_id)
+            run = run_create(kind, values, chosen, request.user)
             run_enqueue(run)
             return redirect("console:run", run.pk)
     fields = kind.settings.model_fields.values()

@@ -1,6 +1,18 @@
 """Every kind of run, by name."""
 
-from usagelab.runs.kinds import cluster, corpus, shift_contextual, shift_spaces, terms, wsg_data, wsg_train
+from usagelab.runs.kinds import (
+    cluster,
+    corpus,
+    model_annotate,
+    pair_score,
+    pair_train,
+    shift_contextual,
+    shift_spaces,
+    shift_upload,
+    terms,
+    wsg_data,
+    wsg_train,
+)
 
 KINDS = {
     kind.name: kind
@@ -8,6 +20,10 @@ KINDS = {
         shift_contextual.KIND,
         shift_spaces.SGNS,
         shift_spaces.PPMI,
+        shift_upload.KIND,
+        model_annotate.KIND,
+        pair_score.KIND,
+        pair_train.KIND,
         terms.KIND,
         wsg_data.KIND,
         wsg_train.KIND,

@@ -1,111 +1,139 @@
-"""shift-contextual: an encoder's view of the study's own usages."""
+"""shift-contextual: an encoder's view of a study's usages, or of usages drawn from two corpora."""
 
-from dataclasses import replace
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
+from annotation.formats.dataset import Word
 from annotation.formats.errors import InputError
 from annotation.studies.golds import gold_dataset
 from annotation.studies.models import Gold
-from modeling.corpus import find_lemma
+from modeling.corpus import Corpus, find_lemma
+from modeling.corpus.comparability import comparison_warnings
+from modeling.evaluation.predictions import Predictions
+from modeling.pairs.annotator import model_ratings, usual_thresholds, with_senses
 from modeling.progress import part
-from modeling.shift.contextual import Method, contextual_shift
+from modeling.shift.contextual import Method, two_sided, word_shift
+from modeling.shift.selection import select_words
+from modeling.shift.settings import ShiftSettings
 from usagelab.corpora.access import corpus_open
-from usagelab.runs.kind import ADVANCED, Job, Kind, Outcome
+from usagelab.corpora.sampling import GROUPINGS, usages_drawn
+from usagelab.runs.hints import write_hints
+from usagelab.runs.kind import ADVANCED, Job, Kind, Names, Outcome
+from usagelab.runs.kinds.encoding import EncoderSettings, seen_words
 from usagelab.runs.kinds.shift import ShiftRunSettings, chosen_groupings, write_predictions
-from usagelab.runs.references import CorpusName, ModelName, model_location
+from usagelab.runs.kinds.shift_spaces import check_corpora
+from usagelab.runs.references import CorpusName
 
 
-class ContextualSettings(ShiftRunSettings):
-    model: Annotated[str, ModelName()] = Field(
-        "FacebookAI/xlm-roberta-base",
-        description="A Hugging Face encoder, or a registered folder. The default knows 100 languages and "
-        "downloads 1.1 GB once.",
-    )
-    layer: int = Field(-2, description="1 is the first layer and -1 the last.", json_schema_extra=ADVANCED)
+class ContextualSettings(EncoderSettings, ShiftRunSettings):
     method: Method = Field(
         "apd",
-        description="apd: the mean cosine distance between the groupings' usages. "
-        "prt: the distance of their means.",
-        json_schema_extra=ADVANCED,
-    )
-    standardise: bool = Field(
-        True, description="Give every dimension the same variance first.", json_schema_extra=ADVANCED
-    )
-    window: int = Field(
-        128, ge=16, le=8192, description="Tokens around the target.", json_schema_extra=ADVANCED
-    )
-    skip_empty_targets: bool = Field(
-        False,
-        description="Leave out usages with an empty target span, instead of failing.",
-        json_schema_extra=ADVANCED,
+        description="apd: the mean cosine distance between the groupings' usages. prt: the distance of their "
+        "means. clusters: graded change between the senses that the model finds.",
     )
     source: Annotated[str, CorpusName()] = Field(
-        "", description="The first grouping's corpus, for the frequency baseline.", json_schema_extra=ADVANCED
-    )
-    target: Annotated[str, CorpusName()] = Field(
         "",
-        description="The second grouping's corpus, for the frequency baseline.",
+        description="The earlier or general corpus. Usages are drawn from it if the study has none; "
+        "otherwise it serves the frequency baseline.",
+    )
+    target: Annotated[str, CorpusName()] = Field("", description="The later or domain corpus.")
+    words: Names = Field(
+        [],
+        description="With no study: the words to score, with commas between them. Empty takes those of the "
+        "corpora's frequent shared words that are commonest in the target corpus.",
         json_schema_extra=ADVANCED,
     )
+    most_words: int = Field(200, ge=1, le=10**5, description="How many of those.", json_schema_extra=ADVANCED)
+    usages: int = Field(
+        50, ge=1, le=10**4, description="Usages of a word drawn from each corpus.", json_schema_extra=ADVANCED
+    )
+    seed: int = Field(0, ge=0, le=10**9, description="For drawing the usages.", json_schema_extra=ADVANCED)
 
     def check(self, gold: Gold | None) -> None:
-        if gold and not gold.summary.usages:
-            raise InputError(
-                "This study has word scores but no usages to encode. Use a model trained on corpora."
-            )
         if bool(self.source) != bool(self.target):
-            raise InputError("The frequency baseline needs both a source and a target corpus.")
+            raise InputError("Choose both a source and a target corpus, or neither.")
+        if self.source:
+            check_corpora(self.source, self.target)
+        elif not (gold and gold.summary.usages):
+            lack = "This study has word scores but no usages" if gold else "With no study there are no usages"
+            raise InputError(f"{lack} to encode. Choose a source and a target corpus to draw them from.")
+        if gold and self.words:
+            raise InputError("A study brings its own words. Leave out either the study or the words.")
         super().check(gold)
 
 
 def work(settings: ContextualSettings, job: Job) -> Outcome:
     gold = job.run.gold
-    assert gold is not None
-    words = gold_dataset(gold).words
-    groupings = gold.summary.two_groupings(chosen_groupings(settings.groupings))
-    empty = [
-        u.identifier for word in words for u in word.usages if u.grouping in groupings and not u.has_target
-    ]
-    if empty and not settings.skip_empty_targets:
-        raise InputError(
-            f"{len(empty)} usages have an empty target span, such as {empty[0]}. Correct their offsets, "
-            "or set skip_empty_targets to leave them out."
-        )
-    job.progress(0, "Loading the model, which is downloaded the first time")
-    from modeling.encoders.encoder import Encoder
-
-    encoder = Encoder(model_location(settings.model), settings.window)
-    predictions = contextual_shift(
-        [replace(word, usages=[usage for usage in word.usages if usage.has_target]) for word in words],
-        groupings,
-        lambda usages: encoder.encode(usages, [settings.layer], part(job.progress, 0.05, 1))[:, 0],
-        settings.method,
-        settings.standardise,
-    )
-    if settings.source:
-        first, second = corpus_open(settings.source), corpus_open(settings.target)
-        for word in words:
-            if lemma := find_lemma(word.lemma, [first, second]):
-                counts = first.count(lemma, exact=True).total, second.count(lemma, exact=True).total
-                predictions.counts[word.lemma] = counts
-    write_predictions(predictions.scores, job.out)
-    result = {
-        "model_revision": encoder.revision,
-        "device": f"{encoder.device}, {str(encoder.dtype).removeprefix('torch.')}",
-        "warnings": [f"Usages left out for their empty target span: {len(empty)}."] * bool(empty),
+    corpora = [corpus_open(name) for name in (settings.source, settings.target) if name]
+    if gold and gold.summary.usages:
+        given, language = gold_dataset(gold).words, gold.study.language
+        groupings = gold.summary.two_groupings(chosen_groupings(settings.groupings))
+        warnings = settings.empty_targets(u for word in given for u in word.usages if u.grouping in groupings)
+    else:
+        job.progress(0, "Drawing usages from the corpora")
+        given, language = _drawn(settings, gold, corpora), corpora[0].summary.analysis.language
+        groupings, warnings = GROUPINGS, comparison_warnings(*corpora)
+    words, unscored = two_sided(given, groupings)
+    if not (gold and gold.summary.usages):
+        unscored = dict.fromkeys(unscored, "it is not a lemma of both corpora")
+        if not words:
+            raise InputError("None of the words occurs in both corpora, or none is frequent enough in both.")
+    model = settings.load(job)
+    vectors = model.vectors(words, part(job.progress, 0.05, 0.95))
+    if gold and gold.summary.usages and words:
+        write_hints(words, np.concatenate(vectors), job.out)
+    if settings.method == "clusters" and words:
+        job.progress(0.95, "Sorting the usages into senses")
+        thresholds = model.thresholds(language) or usual_thresholds(vectors)
+        words = [
+            with_senses(word, model_ratings(each, thresholds))
+            for word, each in zip(words, vectors, strict=True)
+        ]
+    scores = {
+        word.lemma: word_shift(word, each, groupings, settings.method)
+        for word, each in zip(words, vectors, strict=True)
     }
-    return Outcome(result, predictions)
+    write_predictions(scores, job.out)
+    seen, leaks = seen_words(model, list(scores), language, ranked=bool(gold))
+    result = model.describe() | {"seen_words": seen, "warnings": leaks + warnings}
+    if corpora:
+        result["corpus_hashes"] = dict(
+            zip(("source", "target"), (each.summary.content_hash for each in corpora), strict=True)
+        )
+    return Outcome(result, Predictions(scores, unscored, _counts(given, corpora), seen=seen or []))
+
+
+def _drawn(settings: ContextualSettings, gold: Gold | None, corpora: list[Corpus]) -> list[Word]:
+    if named := gold.summary.lemmas if gold else settings.words:
+        lemmas = {word: find_lemma(word, corpora) for word in named}
+    else:
+        shared = select_words(corpora[0], corpora[1], [], ShiftSettings()).words
+        commonest = sorted(shared, key=lambda word: (-word.target_count, word.lemma))[: settings.most_words]
+        lemmas = {word.lemma: word.lemma for word in commonest}
+    return [
+        Word(word, usages_drawn(lemma, corpora, settings.usages, settings.seed) if lemma else [])
+        for word, lemma in lemmas.items()
+    ]
+
+
+def _counts(words: list[Word], corpora: list[Corpus]) -> dict[str, tuple[int, int]]:
+    lemmas = {word.lemma: find_lemma(word.lemma, corpora) for word in words} if corpora else {}
+    return {
+        word: (corpora[0].count(lemma, exact=True).total, corpora[1].count(lemma, exact=True).total)
+        for word, lemma in lemmas.items()
+        if lemma
+    }
 
 
 KIND = Kind(
     "shift-contextual",
     "Contextual encoder",
-    "A pretrained encoder reads the study's usages and scores how far each word's two groupings lie apart. "
-    "It needs no corpus.",
+    "An encoder reads a study's usages, or draws them from two corpora, and scores how far each word's two "
+    "groupings lie apart.",
     ContextualSettings,
     work,
-    study="required",
     queue="gpu",
+    ranked=True,
 )

@@ -113,6 +113,7 @@ SGNS = Kind(
     "word by its cosine distance.",
     SgnsRunSettings,
     work,
+    ranked=True,
 )
 PPMI = Kind(
     "shift-ppmi",
@@ -120,4 +121,5 @@ PPMI = Kind(
     "Compares the words around each word in two corpora. It is quick and has no randomness.",
     PpmiRunSettings,
     work,
+    ranked=True,
 )

@@ -1,24 +1,23 @@
 """wsg-train: BERT from random weights, the four models of word sense generation, and their MRR."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal
 
-from pydantic import Field, SerializerFunctionWrapHandler, create_model, model_serializer
+from pydantic import Field, create_model
 
 from annotation.studies.models import Gold
 from modeling.wsg.dataset import Dataset
 from modeling.wsg.settings import Method, Preset, TrainSettings, preset_settings
-from usagelab.runs.kind import ADVANCED, Job, Kind, Outcome, Settings
+from usagelab.runs.kind import Job, Kind, Outcome
+from usagelab.runs.kinds.presets import OverridingSettings, overrides
 from usagelab.runs.models import Run
 from usagelab.runs.references import FinishedRun
 from usagelab.storage import folder_fetch
 
-SWITCH = {"on": True, "off": False}
 
-
-class PresetSettings(Settings):
+class PresetSettings(OverridingSettings):
     data: Annotated[str, FinishedRun(("wsg-data",))] = Field(description="The run that prepared the dataset.")
     preset: Preset = Field(
         "cpu",
@@ -33,35 +32,15 @@ class PresetSettings(Settings):
         "test", description="The verbs to score. Compare settings on development, and run test once."
     )
 
-    @model_serializer(mode="wrap")
-    def _without_unchanged(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        return {name: value for name, value in dump(self).items() if value not in (None, "preset")}
-
     def for_library(self) -> TrainSettings:
-        values = self.model_dump(include={field.name for field in fields(TrainSettings)})
-        changes = {name: SWITCH.get(value, value) for name, value in values.items()}
         method: Method | None = None if self.method == "preset" else self.method
-        return preset_settings(self.preset, method, **changes)
+        return preset_settings(self.preset, method, **self.changes(TrainSettings))
 
     def check(self, gold: Gold | None) -> None:
         self.for_library()
 
 
-def _overrides() -> dict[str, Any]:
-    """Each of the library's settings, with a default that leaves the preset's value."""
-    overrides = {}
-    for field in fields(TrainSettings):
-        kind: Any = field.type
-        choices = tuple(SWITCH) if kind is bool else get_args(kind)
-        kind, default = (Literal[("preset", *choices)], "preset") if choices else (kind | None, None)
-        overrides[field.name] = (
-            kind,
-            Field(default, description=field.metadata["meaning"], json_schema_extra=ADVANCED),
-        )
-    return overrides
-
-
-WsgTrainSettings = create_model("WsgTrainSettings", __base__=PresetSettings, **_overrides())
+WsgTrainSettings = create_model("WsgTrainSettings", __base__=PresetSettings, **overrides(TrainSettings))
 
 
 def work(settings: PresetSettings, job: Job) -> Outcome:

@@ -1,4 +1,4 @@
-"""The training loop of every stage."""
+"""The one training loop."""
 
 import logging
 import math
@@ -11,9 +11,9 @@ from torch.nn.parallel import DistributedDataParallel
 
 from annotation.formats.errors import InputError
 from modeling.progress import Progress, silent
-from modeling.wsg.results import Point
-from modeling.wsg.training.checkpoint import Checkpoint
-from modeling.wsg.training.objectives import Objective
+from modeling.training.checkpoint import Checkpoint
+from modeling.training.curve import Point
+from modeling.training.objective import Objective
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def fit(
     objective: Objective, file: Path, saved: Callable[[Path], None], progress: Progress = silent
 ) -> Checkpoint:
     """Train from the checkpoint in `file`, if any, and leave the network with the weights to keep."""
-    network, settings, hardware = objective.network, objective.settings, objective.network.hardware
+    network, settings, hardware = objective.network, objective.plan, objective.hardware
     steps = math.ceil(objective.batches / hardware.processes)
     checks = {math.ceil(steps * (check + 1) / settings.checks) for check in range(settings.checks)}
 

@@ -1,4 +1,4 @@
-"""What `python -m modeling.wsg.prepare` and `python -m modeling.wsg.train` share."""
+"""What the `python -m modeling...` commands share."""
 
 import argparse
 import logging
@@ -11,14 +11,11 @@ from typing import Any, get_args
 
 from annotation.formats.errors import InputError
 from modeling.progress import Progress
-from modeling.wsg.settings import DataSettings, TrainSettings
 
 log = logging.getLogger(__name__)
 
-Settings = type[DataSettings] | type[TrainSettings]
 
-
-def add_settings(parser: argparse.ArgumentParser, settings: Settings) -> None:
+def add_settings(parser: argparse.ArgumentParser, settings: type) -> None:
     """An option for each field."""
     group = parser.add_argument_group("settings")
     for field in fields(settings):
@@ -32,7 +29,7 @@ def add_settings(parser: argparse.ArgumentParser, settings: Settings) -> None:
             add(type=kind, metavar=kind.__name__.upper())
 
 
-def given(arguments: argparse.Namespace, settings: Settings) -> dict[str, Any]:
+def given(arguments: argparse.Namespace, settings: type) -> dict[str, Any]:
     values = {field.name: getattr(arguments, field.name) for field in fields(settings)}
     return {name: value for name, value in values.items() if value is not None}
 

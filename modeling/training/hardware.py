@@ -50,15 +50,23 @@ def reuse_memory() -> None:
         mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
 
 
-@contextmanager
-def find_hardware(mixed_precision: bool) -> Iterator[Hardware]:
+def local_hardware() -> Hardware:
+    """With bfloat16 only where it is not emulated, which is slower than float32."""
     if torch.cuda.is_available():
         device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
         torch.cuda.set_device(device)
-        half = torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        device = torch.device("cpu")
-        half = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        device, native = torch.device("cpu"), torch.cpu._is_avx512_bf16_supported()
+    return Hardware(device, torch.bfloat16 if native else torch.float32)
+
+
+@contextmanager
+def find_hardware(mixed_precision: bool) -> Iterator[Hardware]:
+    """For training, where a GPU without bfloat16 can use float16 with a scaled loss."""
+    local = local_hardware()
+    device = local.device
+    half = torch.float16 if device.type == "cuda" and local.dtype == torch.float32 else local.dtype
     dtype = half if mixed_precision else torch.float32
     if not distributed.is_torchelastic_launched():
         yield Hardware(device, dtype)

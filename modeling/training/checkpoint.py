@@ -1,6 +1,7 @@
 """The state of one stage in one safetensors file, replaced atomically."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -8,8 +9,11 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from modeling.wsg.results import Point
+from annotation.formats.errors import InputError
+from modeling.training.curve import Point
+from modeling.training.hardware import Hardware
 
+RECIPE = "recipe.json"
 Tensors = dict[str, Tensor]
 
 
@@ -54,4 +58,21 @@ class Checkpoint:
             weights=groups.pop("weights"),
             optimizer={int(number): state for number, state in groups.items()},
             scaler=json.loads(notes["scaler"]),
+        )
+
+
+def claim(folder: Path, recipe: dict[str, object], hardware: Hardware, saved: Callable[[Path], None]) -> None:
+    """Checkpoints serve only the run that wrote them."""
+    recipe = recipe | {"processes": hardware.processes}
+    file = folder / RECIPE
+    if hardware.leads and not file.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(recipe, indent=1))
+        saved(file)
+    hardware.wait_for_all()
+    stored = json.loads(file.read_bytes())
+    if changed := [name for name in recipe if stored.get(name) != recipe[name]]:
+        raise InputError(
+            f"{folder} belongs to a run that differs in {', '.join(changed)}. "
+            "Choose another output folder, or delete that one to start again."
         )

@@ -1,0 +1,34 @@
+"""What a trained pair model says about itself, beside its weights."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+CARD, HEAD = "card.json", "head.safetensors"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Card:
+    base: str
+    base_revision: str
+    window: int
+    lemmatise: bool
+    # The layers that the head reads.
+    layers: list[int]
+    # Three rising cosines for each language; "" stands for any other.
+    thresholds: dict[str, list[float]]
+    # The words of training, stopping and thresholds, by language; "" is an unknown one.
+    seen: dict[str, list[str]]
+    format_version: int = FORMAT_VERSION
+
+    def save(self, folder: Path) -> None:
+        (folder / CARD).write_text(json.dumps(asdict(self), indent=1, ensure_ascii=False), encoding="utf-8")
+
+    @classmethod
+    def find(cls, location: str) -> "Card | None":
+        """None for a model that usagelab did not train on judgments."""
+        file = Path(location, CARD)
+        if not (file.is_file() and Path(location, HEAD).is_file()):
+            return None
+        return cls(**json.loads(file.read_text(encoding="utf-8")))

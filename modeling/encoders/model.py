@@ -1,0 +1,116 @@
+"""Any model as one thing: it turns usages into unit vectors whose cosines say how related they are."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+
+from annotation.formats.dataset import Word
+from annotation.formats.errors import InputError
+from modeling.encoders.card import HEAD, Card
+from modeling.encoders.choices import DEFAULT_LAYER, DEFAULT_WINDOW, Choices
+from modeling.encoders.encoder import Encoder
+from modeling.encoders.head import Head
+from modeling.encoders.store import Store, digest
+from modeling.encoders.windows import Window, windows, with_lemma
+from modeling.evaluation.leakage import bare_lemma, language_key
+from modeling.progress import Progress, silent
+from modeling.shift.cache import SpaceCache
+
+log = logging.getLogger(__name__)
+
+
+class UsageModel:
+    """A plain encoder, a marker-style model, or a folder that pair training wrote."""
+
+    def __init__(self, location: str, choices: Choices, cache: SpaceCache | None = None) -> None:
+        self.card, self.cache = (card := Card.find(location)), cache
+        if card and (choices.layer is not None or choices.pooling == "markers"):
+            raise InputError(
+                "A trained model reads its own layers at the target. Leave layer and pooling unset."
+            )
+        self.encoder = Encoder(location, choices.window or (card.window if card else DEFAULT_WINDOW))
+        self.markers = choices.pooling == "markers" or (
+            choices.pooling == "auto" and not card and self.encoder.knows_markers
+        )
+        own_layer = -1 if self.markers else DEFAULT_LAYER
+        self.layers = (
+            card.layers
+            if card
+            else [self.encoder.layer(own_layer if choices.layer is None else choices.layer)]
+        )
+        self.standardise = choices.standardise and not (card or self.markers)
+        self.head = None
+        if card:
+            self.head = Head(len(card.layers), self.encoder.model.config.hidden_size)
+            self.head.load_state_dict(load_file(Path(location, HEAD)))
+        # The usages that were not in the cache.
+        self.encoded = 0
+
+    def vectors(self, words: Sequence[Word], progress: Progress = silent) -> list[np.ndarray]:
+        """For each word, (usages, dimensions). Standardising is over all the words of one call."""
+        usages = [
+            with_lemma(usage, bare_lemma(word.lemma)) if self.card and self.card.lemmatise else usage
+            for word in words
+            for usage in word.usages
+        ]
+        if not usages:
+            return [np.zeros((0, 0)) for _ in words]
+        pooled = self._pooled(
+            windows(self.encoder.tokenizer, usages, self.encoder.window, self.markers), progress
+        )
+        with torch.no_grad():
+            found = self.head(pooled) if self.head else pooled[:, 0]
+        return np.split(
+            unit_vectors(found.numpy(), self.standardise),
+            np.cumsum([len(word.usages) for word in words])[:-1],
+        )
+
+    def thresholds(self, language: str) -> list[float] | None:
+        """The model's own, if it was trained with any."""
+        fitted = self.card.thresholds if self.card else {}
+        return fitted.get(language_key(language), fitted.get(""))
+
+    def describe(self) -> dict[str, object]:
+        """For a report."""
+        used = {
+            "layers": self.layers,
+            "window": self.encoder.window,
+            "pooling": "markers" if self.markers else "target",
+            "standardised": self.standardise,
+        }
+        return {
+            "model_revision": self.encoder.revision,
+            "device": str(self.encoder.hardware),
+            "encoding": used,
+            "usages_encoded": self.encoded,
+        }
+
+    def _pooled(self, cut: list[Window], progress: Progress) -> torch.Tensor:
+        key = "vectors-" + digest(self.encoder.revision, self.layers, str(self.encoder.hardware.dtype))
+        with TemporaryDirectory() as scratch:
+            file = Path(scratch, "vectors.sqlite3")
+            if self.cache:
+                self.cache.get(key, file)
+            with closing(Store(file, key, torch.float32)) as store:
+                if missing := store.missing(cut):
+                    store.add(missing, self.encoder.pool(missing, self.layers, progress))
+                pooled = store.read(cut).view(len(cut), len(self.layers), -1)
+            if self.cache and missing:
+                self.cache.put(key, file)
+        self.encoded += len(missing)
+        log.info("Encoded %d of %d usages; the rest were known", len(missing), len(cut))
+        return pooled
+
+
+def unit_vectors(vectors: np.ndarray, standardise: bool) -> np.ndarray:
+    """A few dimensions of huge variance otherwise decide every cosine, so each is scaled over all usages."""
+    vectors = vectors.astype(np.float64)
+    if standardise:
+        vectors = (vectors - vectors.mean(0)) / np.maximum(vectors.std(0), 1e-12)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)

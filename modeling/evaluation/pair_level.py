@@ -1,0 +1,154 @@
+"""A model's scores of pairs held against the judgments, beside what people reach among themselves."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotation.formats.dataset import Dataset, Word, unordered
+from annotation.measures.agreement import alpha_of_tables
+from annotation.measures.estimate import Estimate
+from annotation.measures.ranks import spearman
+from annotation.measures.ratings import Averaging, edge_weights, tabulate
+from annotation.measures.usage_graph import Ends, UsageGraph
+
+RESAMPLES = 500
+# Fewer words say too little about how words differ.
+WORDS_FOR_INTERVAL = 4
+
+
+@dataclass(frozen=True)
+class ScoredPairs:
+    """An entry for each pair."""
+
+    lemmas: np.ndarray
+    ends: list[Ends]
+    scores: np.ndarray
+    # The gold's, from 1 to 4. NaN where nobody has rated the pair.
+    weights: np.ndarray
+
+
+@dataclass(frozen=True)
+class Figures:
+    pairs: int
+    spearman: Estimate
+    # Over the pairs whose weight is a whole number, as is the table: (the gold's rating, the rater's).
+    alpha: Estimate
+    confusion: list[list[int]]
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """One annotator, and the model, against the other annotators on that annotator's pairs."""
+
+    annotator: str
+    human: Figures
+    model: Figures
+
+
+@dataclass(frozen=True)
+class PairEvaluation:
+    words: int
+    model: Figures
+    ceilings: list[Ceiling]
+    # Means over the annotators, each weighing by their pairs.
+    human_spearman: Estimate
+    human_alpha: Estimate
+
+
+def score_pairs(words: Sequence[Word], vectors: Sequence[np.ndarray], averaging: Averaging) -> ScoredPairs:
+    """Each word has a unit vector for each of its usages."""
+    lemmas, ends, scores, weights = [], [], [], []
+    for word, found in zip(words, vectors, strict=True):
+        vector = {usage.identifier: each for usage, each in zip(word.usages, found, strict=True)}
+        rated = UsageGraph.of(word, averaging).weights
+        for pair in word.pairs:
+            lemmas.append(word.lemma)
+            ends.append((pair.first, pair.second))
+            scores.append(vector[pair.first] @ vector[pair.second])
+            weights.append(rated.get(unordered(pair.first, pair.second), np.nan))
+    return ScoredPairs(np.array(lemmas), ends, np.clip(scores, -1, 1), np.array(weights))
+
+
+def evaluate_pairs(
+    pairs: ScoredPairs, labels: np.ndarray, counted: np.ndarray, dataset: Dataset, averaging: Averaging
+) -> PairEvaluation:
+    """`labels` are the model's ratings. Only the pairs that are `counted` and rated enter the figures."""
+    at = np.flatnonzero(counted & ~np.isnan(pairs.weights))
+    place = {(str(pairs.lemmas[row]), unordered(*pairs.ends[row])): row for row in at.tolist()}
+    ceilings = _ceilings(dataset, averaging, place, pairs.scores, labels)
+    return PairEvaluation(
+        len(set(pairs.lemmas[at].tolist())),
+        figures(pairs.scores[at], labels[at], pairs.weights[at], pairs.lemmas[at]),
+        ceilings,
+        _mean([(each.human.spearman, each.human.pairs) for each in ceilings]),
+        _mean([(each.human.alpha, each.human.pairs) for each in ceilings]),
+    )
+
+
+def figures(
+    scores: np.ndarray, labels: np.ndarray, weights: np.ndarray, words: np.ndarray | None = None
+) -> Figures:
+    """With `words`, there are intervals. They resample words, as one word's pairs are not independent."""
+    if not len(scores):
+        undefined = Estimate.undefined("no scored pair has a rating")
+        return Figures(0, undefined, undefined, [[0] * 4] * 4)
+    word = np.zeros(len(scores), int) if words is None else np.unique(words, return_inverse=True)[1]
+    whole, count = weights % 1 == 0, word.max() + 1
+    tables = np.zeros((count, 4, 4), int)
+    np.add.at(tables, (word[whole], weights[whole].astype(int) - 1, labels[whole].astype(int) - 1), 1)
+    draws = np.ones((1, count), int)  # how often each word is drawn: the real sample, then the resamples
+    if count >= WORDS_FOR_INTERVAL:
+        draws = np.vstack(
+            [draws, np.random.default_rng(0).multinomial(count, [1 / count] * count, RESAMPLES)]
+        )
+    rows = (np.repeat(np.arange(len(word)), each[word]) for each in draws)
+    spearmans = np.array([spearman(scores[at], weights[at]) for at in rows])
+    alphas = alpha_of_tables(np.tensordot(draws, tables, 1))
+    no_alpha = "all ratings are the same" if whole.any() else "no pair's weight is a whole number"
+    return Figures(
+        len(scores),
+        _estimate(spearmans, "the scores or the ratings do not vary"),
+        _estimate(alphas, no_alpha),
+        tables.sum(0).tolist(),
+    )
+
+
+def _estimate(values: np.ndarray, reason: str) -> Estimate:
+    return Estimate.undefined(reason) if np.isnan(values[0]) else Estimate.bootstrapped(values[0], values[1:])
+
+
+def _ceilings(
+    dataset: Dataset,
+    averaging: Averaging,
+    place: Mapping[tuple[str, Ends], int],
+    scores: np.ndarray,
+    labels: np.ndarray,
+) -> list[Ceiling]:
+    judgments, ends = tabulate(dataset.words, dataset.annotators)
+    given = judgments.collapsed()
+    row_of_pair = np.full(len(ends), -1)
+    for word, pair in zip(given.word.tolist(), given.pair.tolist(), strict=True):
+        row_of_pair[pair] = place.get((dataset.words[word].lemma, ends[pair]), -1)
+    given = given[row_of_pair[given.pair] >= 0]
+    ceilings = []
+    for number, name in enumerate(dataset.annotators):
+        own = given[(given.annotator == number) & (given.value > 0) & (given.value % 1 == 0)]
+        rated, weights = edge_weights(given[given.annotator != number], averaging)
+        shared, mine, theirs = np.intersect1d(own.pair, rated, return_indices=True)
+        if len(shared):
+            values, rest, rows = own.value[mine], weights[theirs], row_of_pair[shared]
+            ceilings.append(
+                Ceiling(name, figures(values, values, rest), figures(scores[rows], labels[rows], rest))
+            )
+    return ceilings
+
+
+def _mean(weighted: Sequence[tuple[Estimate, int]]) -> Estimate:
+    defined = [(each.value, weight) for each, weight in weighted if each.value is not None]
+    if not defined:
+        return Estimate.undefined(
+            "the ratings do not vary" if weighted else "no pair has ratings from two annotators"
+        )
+    values, weights = np.array(defined).T
+    return Estimate(float(np.average(values, weights=weights)))
