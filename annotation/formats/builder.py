@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -16,7 +16,9 @@ from annotation.formats.text import clean_word
 
 MOST_PROBLEMS = 1000
 OPTIONAL_USAGE_COLUMNS = ("pos", "date", "description", "indexes_target_sentence")
-WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})(?:[.,]0*)?")
+# Spreadsheets, pandas and NumPy save 4 as 4,0, 4.0 or 4.0e+00.
+WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})(?:[.,]0*)?(?:[eE]\+0+)?")
+THOUSANDS = re.compile(r"\d+[.,]000")
 REPEATED = "Usages that stand twice, and are kept once"
 DIGEST = re.compile("u[0-9a-f]{12}")
 RATINGS = {str(value): value for value in range(5)}
@@ -103,8 +105,9 @@ class Builder:
             self.words.setdefault(lemma, Word(lemma))
             context = check_context(record.pop("context"))
             spans = parse_spans(record.pop("indexes_target_token"), len(context))
-            # A spreadsheet or pandas may have saved 1 as 1.0.
-            grouping = re.sub(r"^(\d+)[.,]0$", r"\1", clean_word(record.pop("grouping", "")))
+            grouping = clean_word(record.pop("grouping", ""))
+            if (number := WHOLE_NUMBER.fullmatch(grouping)) and not THOUSANDS.fullmatch(grouping):
+                grouping = number[1]
             grouping = grouping and _name(grouping, "grouping")
             identifier = (
                 _digest(lemma, grouping, context, spans) if given is None else _name(given, "identifier")
@@ -263,7 +266,7 @@ def _rating(cell: str) -> int | None:
     if cell in RATINGS:
         return RATINGS[cell]
     text = cell.strip()
-    if text.lower() in NO_VALUE:
+    if text.lower() in NO_VALUE or text == "NA":  # as R writes it
         return None
     number = WHOLE_NUMBER.fullmatch(text)
     if not number or not 0 <= int(number[1]) <= 4:
@@ -275,7 +278,15 @@ def _oddities(words: list[Word]) -> dict[str, list[str]]:
     usages = [usage for word in words for usage in word.usages]
     ungrouped = [usage.identifier for usage in usages if not usage.grouping]
     unpaired = [word.lemma for word in words if not word.pairs]
+    groupings = Counter(usage.grouping for usage in usages if usage.grouping)
+    spellings = Counter(word.lemma.casefold() for word in words)
     return {
+        "Groupings, listed from the rarest in case one is a slip": [
+            f"'{name}' with {count:,}" for name, count in groupings.most_common()[::-1] if len(groupings) > 2
+        ],
+        "Words that differ only in letter case, and are kept apart": [
+            word.lemma for word in words if spellings[word.lemma.casefold()] > 1
+        ],
         "Usages with no grouping, which change scores leave out": ungrouped * (len(ungrouped) < len(usages)),
         "Words with no pairs, which nobody will be asked about": unpaired * (len(unpaired) < len(words)),
         "Usages paired with themselves, which count for agreement only": [

@@ -98,7 +98,7 @@ class Sheet:
 
         A file can make sense in two ways, such as with and without CSV quoting. The higher `fit` then wins.
         """
-        at, delimiter, header = self._header(required, {*required, *optional})
+        at, delimiter, header = self.header(required, optional)
         needed = 1 + max(header.index(name) for name in required)
         body = self.lines[at + 1 :]
 
@@ -106,7 +106,9 @@ class Sheet:
             return Table(self.file, header, [row for row in rows if any(map(str.strip, row[1]))], needed)
 
         def with_quoting() -> Table:
-            found = table(quoted_rows(body, self.file, delimiter, at + 2))
+            # Typed by hand, a file may have a space after every separator.
+            spaced = all(line.partition(delimiter)[2][:1] == " " for line in self.lines[at:] if line.strip())
+            found = table(quoted_rows(body, self.file, delimiter, at + 2, spaced))
             if not self.crlf or not any("\n" in cell for _, cells in found.rows for cell in cells):
                 return found
             # Offsets may count a line break inside a cell as one character or as two.
@@ -125,6 +127,11 @@ class Sheet:
             return quoted if ragged[1] < ragged[0] else plain
         if (lead := fit(quoted) - fit(plain)) != 0:
             return quoted if lead > 0 else plain
+        if "context" in header and "indexes_target_token" not in header:
+            # With no offsets to go by: Excel quotes just the cells that have a comma or a semicolon.
+            cells = [cell for _, row in plain.rows for cell in row]
+            if any(all(cell.startswith('"') == (mark in cell) for cell in cells) for mark in ",;"):
+                return quoted
         return quoted if QUOTE_IN_QUOTES.search(text) else plain
 
     def _possible_headers(self) -> Iterator[tuple[int, str, list[str]]]:
@@ -133,10 +140,11 @@ class Sheet:
             for delimiter in DELIMITERS:
                 yield at, delimiter, line.split(delimiter, limits.MAX_COLUMNS)
 
-    def _header(self, required: Collection[str], known: set[str]) -> tuple[int, str, list[str]]:
+    def header(self, required: Collection[str], optional: Collection[str] = ()) -> tuple[int, str, list[str]]:
+        """Its index among the lines, its separator, and the columns' names."""
         fewest = list(required)
         for at, delimiter, names in self._possible_headers():
-            header = _standard_names(names, known)
+            header = _standard_names(names, {*required, *optional})
             missing = [name for name in required if name not in header]
             if not missing:
                 if len(names) > limits.MAX_COLUMNS:
@@ -191,8 +199,12 @@ def read_table(data: bytes, file: str, required: Collection[str], optional: Coll
     return read_sheets(data, file)[0].table(required, optional)
 
 
-def quoted_rows(lines: list[str], file: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
-    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
+def quoted_rows(
+    lines: list[str], file: str, delimiter: str, first_line: int = 1, spaced: bool = False
+) -> Iterator[Row]:
+    reader = csv.reader(
+        (line + "\n" for line in lines), delimiter=delimiter, strict=True, skipinitialspace=spaced
+    )
     line = first_line
     try:
         for cells in reader:

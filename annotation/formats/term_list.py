@@ -1,8 +1,11 @@
 """Reading a list of known terms: one a line, or a column of a table."""
 
+import re
+
 from annotation.formats.errors import InputError, at_line
 from annotation.formats.tables import (
     TITLE_LINES,
+    Row,
     column_key,
     quoted_rows,
     read_lines,
@@ -13,6 +16,8 @@ from annotation.formats.text import clean_word
 
 TERM_COLUMNS = ("term", "terms", "lemma", "word")
 VERDICT_COLUMN = "is_term"
+SHORT_TITLE = 2
+QUOTED = re.compile(r'"[^"]*"')
 YES, NO = {"1", "true", "yes", "y", "x"}, {"0", "false", "no", "n", ""}
 
 
@@ -20,14 +25,9 @@ def read_term_list(data: bytes, file: str) -> list[str]:
     """The terms in order, each once. With no header they are the first column."""
     rows = _rows(data, file)
     header: list[str] = []
-    column = 0
-    for position, (_, cells) in enumerate(rows[:TITLE_LINES]):
-        keys = [column_key(cell) for cell in cells]
-        named = [keys.index(name) for name in TERM_COLUMNS if name in keys]
-        # Further down, a line that reads "word" is a term unless the lines above it are a title.
-        if named and all(sum(map(bool, above)) < sum(map(bool, cells)) for _, above in rows[:position]):
-            header, column, rows = keys, named[0], rows[position + 1 :]
-            break
+    if (position := _header_position(rows[:TITLE_LINES], file)) is not None:
+        header, rows = list(map(column_key, rows[position][1])), rows[position + 1 :]
+    column = next((header.index(name) for name in TERM_COLUMNS if name in header), 0)
     terms = []
     for line, cells in rows:
         cells = cells + [""] * len(header)
@@ -40,12 +40,31 @@ def read_term_list(data: bytes, file: str) -> list[str]:
     return list(dict.fromkeys(terms))
 
 
-def _rows(data: bytes, file: str) -> list[tuple[int, list[str]]]:
+def _header_position(rows: list[Row], file: str) -> int | None:
+    """Below the first line, one that reads "word" is a term unless what stands above it is a title."""
+    found = None
+    for position, (line, cells) in enumerate(rows):
+        keys = set(map(column_key, cells))
+        if keys.isdisjoint(TERM_COLUMNS):
+            continue
+        wider = all(sum(map(bool, above)) < sum(map(bool, cells)) for _, above in rows[:position])
+        if wider or VERDICT_COLUMN in keys:
+            found = position
+        elif found is None and position <= SHORT_TITLE and not keys.isdisjoint(("term", "terms")):
+            if line == rows[position - 1][0] + 1:  # no empty line sets a title apart
+                raise at_line(
+                    file, line, "this could be a term, or the header. Make the header the first line."
+                )
+            found = position
+    return found
+
+
+def _rows(data: bytes, file: str) -> list[Row]:
     lines = read_lines(data, file)
     filled = [line for line in lines if line.strip()]
     # A term may hold a comma, so one separates cells only if most lines have it.
     delimiter = next((mark for mark in ";," if 2 * sum(mark in line for line in filled) > len(filled)), "\t")
-    if any("\t" in line.strip() for line in filled):
+    if any("\t" in QUOTED.sub("x", line).strip() for line in filled):
         delimiter = "\t"
     rows = ((line, [cell.strip() for cell in cells]) for line, cells in quoted_rows(lines, file, delimiter))
     return without_margin([row for row in rows if any(row[1]) and not row[1][0].startswith("# ")])

@@ -24,6 +24,8 @@ SCORES_FILE = "scores.tsv"
 WORD_COLUMNS = {"lemma", "word", "target", "lexeme"}
 CHANGE_COLUMNS = ("score", "change", "change_graded", "graded")
 RELATEDNESS_COLUMNS = ("compare", "relatedness")
+COUNT_COLUMNS = ("freq", "count")
+FIGURE_COLUMNS = (*CHANGE_COLUMNS, *RELATEDNESS_COLUMNS, *COUNT_COLUMNS)
 NO_VALUE = {"", "nan", "na", "n/a"}
 NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
 COUNT = re.compile(r"(\d{1,15})(?:[.,]0{1,2})?|(\d{1,3}(?:[.,'\s]\d{3}){1,4})")
@@ -73,7 +75,7 @@ def read_word_scores(
     at = (named or table.others)[0]
     if high_means_change is None:
         high_means_change = table.header[at] not in RELATEDNESS_COLUMNS
-    scores, blank = {}, []
+    scores, blank, marks = {}, [], set()
     for line, word, (cell,) in table.cells([at]):
         if cell.lower() in NO_VALUE:
             blank.append(word)
@@ -81,6 +83,10 @@ def read_word_scores(
             score := float(cell.replace(",", ".").replace("−", "-"))
         ):
             scores[word] = score
+            marks |= set(cell) & set(".,")
+            if len(marks) > 1:
+                cause = f"with '{cell}', the scores have both points and commas. Use one, for decimals only."
+                raise at_line(file, line, cause)
         else:
             raise at_line(file, line, f"the score '{cell}' is not a number.")
     if not scores:
@@ -108,7 +114,7 @@ def write_word_scores(gold: WordScores) -> str:
 def read_word_counts(data: bytes, file: str) -> dict[str, tuple[int, int]]:
     """Each word's count in the first grouping's corpus and in the second's."""
     table = _read(data, file)
-    named = [at for at in table.others if table.header[at].startswith(("freq", "count"))]
+    named = [at for at in table.others if table.header[at].startswith(COUNT_COLUMNS)]
     columns = named if len(named) == 2 else table.others
     if len(columns) != 2:
         raise InputError(f"{file}: expected a word and two counts, in columns such as lemma, count1, count2.")
@@ -136,7 +142,9 @@ def _read(data: bytes, file: str) -> _WordTable:
         lines = [" ".join(line.split()) for line in lines]
     rows = [(line, _trimmed(cells)) for line, cells in quoted_rows(lines, file, delimiter)]
     rows = without_margin([row for row in rows if row[1]])
-    for position, (_, cells) in enumerate(rows[:TITLE_LINES]):
+    # What stands above a header that names both a word and a figure is a title, whatever it looks like.
+    start = next((at for at, (_, cells) in enumerate(rows[:TITLE_LINES]) if _is_plain_header(cells)), 0)
+    for position, (_, cells) in enumerate(rows[start:TITLE_LINES], start):
         if len(cells) < 2:
             continue
         if NUMBER.fullmatch(cells[1]) or cells[1].lower() in NO_VALUE - {""}:
@@ -149,6 +157,11 @@ def _read(data: bytes, file: str) -> _WordTable:
             cause = f"'{cells[1]}' is not a number, and the line is not a header with a column lemma or word."
             raise at_line(file, rows[position][0], cause)
     raise InputError(f"{file}: expected a word and a number on each line, separated by a tab.")
+
+
+def _is_plain_header(cells: list[str]) -> bool:
+    keys = set(map(column_key, cells))
+    return bool(keys & WORD_COLUMNS) and any(key.startswith(FIGURE_COLUMNS) for key in keys)
 
 
 def _trimmed(cells: list[str]) -> list[str]:

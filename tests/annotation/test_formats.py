@@ -34,6 +34,7 @@ SAVED_AS = {
         plain(rows).replace("lemma", " Target ").replace("identifier1", "Identifier 1")
     ),
     "decimal judgment": lambda rows: plain(rows).replace("\t4\t", "\t4,0\t"),
+    "numpy's judgment": lambda rows: plain(rows).replace("\t4\t", "\t4.000000e+00\t"),
     "decimal grouping": lambda rows: plain(rows).replace("\t1\t", "\t1.0\t"),
     "trimmed and padded": lambda rows: plain(rows).replace("\t\n", "\n").replace("gut\n", "gut\t\t\n"),
     "nfd lemma": lambda rows: plain(rows).replace("Öl\t2", unicodedata.normalize("NFD", "Öl\t2")),
@@ -135,6 +136,7 @@ def test_zips_folders_and_their_limits(tmp_path, monkeypatch):
         ("null\t0.5\nword\t-1e-1\nÖl\t2\n", True),
         ("null 0.5\nword  -0.1\nÖl 2", True),
         ("Scores, 2027\n\nWord;Score\nnull;0,5\nword;-0,1\nÖl;2\nx;\n", True),
+        ("Scores,2027\nlemma,score\nnull,.5\nword,-0.1\nÖl,2\n", True),
         ("pos,lemma,COMPARE,n\nN,null,.5,1\nN,word,-0.1,1\nN,Öl,2.0,1\n", False),
     ],
 )
@@ -151,6 +153,7 @@ def test_word_scores(text, high):
     [
         ("a\t1\nb\tmuch\n", "line 2: the score 'much'"),
         ("a\tmuch\nb\t1\n", "line 1: 'much' is not a number"),
+        ("a\t0.5\nb\t1,234\n", "line 2: .* both points and commas"),
         ("a\t1\na\t2\n", "line 2: .* already on line 1"),
         ("lemma\tx\ty\na\t1\t2\n", "which column .*: x, y"),
         ("a\t1\nb\t2\nTotal\t3\n", "sum of the others"),

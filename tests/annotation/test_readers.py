@@ -99,6 +99,25 @@ def test_the_target_is_found_or_marked(word, sentence, language, target, doubtfu
     assert bool(found.doubtful) == bool(found.dataset.notes) == doubtful
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'word, grouping, sentence\noil, 1, "Salt, oil"\noil, 2, More oil\n',
+        'word\tgrouping\tsentence\noil\t1\t"Salt, oil"\noil\t2\tMore oil\n',
+    ],
+    ids=["typed with spaces", "Excel's tab-delimited text"],
+)
+def test_what_surrounds_a_sentence_is_no_part_of_it(text):
+    assert [usage.context for usage in read({"a.txt": text}).words[0].usages] == ["Salt, oil", "More oil"]
+
+
+def test_a_slip_in_a_grouping_or_word_is_pointed_out():
+    rows = [["oil", "old"]] * 2 + [["oil", "new"]] * 2 + [["Oil", "#N/A"]]
+    notes = read({"a.tsv": plain([SHEET[0], *([*row, f"oil {at}"] for at, row in enumerate(rows))])}).notes
+    assert "3 ('#N/A' with 1, " in notes[0]
+    assert "letter case, and are kept apart: 2 (oil, Oil)" in notes[1]
+
+
 def test_offsets_that_a_spreadsheet_took_for_times():
     long = "x" * 24 + " planes"
     rows = [["word", "id", "sentence", "offsets"], ["plane", "007", "our plane", time(4, 9)]]

@@ -26,6 +26,8 @@ FORMULA = replace(SOUFFLE, term="=1+1", example="{=SUM(A1)}")
         "souffle\u0301\r\n\r\n half\xa0pass \r\nword\r\n1,2-diol".encode("utf-16"),
         "soufflé\tSpecific\nhalf pass\tCommon\nword\tCommon\n1,2-diol\tCommon\n".encode(),
         "My terms;\nid;Term\n1;soufflé\n2;half pass\n3;word\n4;1,2-diol\n".encode("windows-1252"),
+        "My terms\n\nTerm\nsoufflé\nhalf pass\nword\n1,2-diol".encode(),
+        'My,terms\nterm,is_term\nsoufflé,1\n"half\tpass",1\nword,1\n"1,2-diol",1'.encode(),
         'lemma,is_term\nsoufflé,1\nthe,0\nhalf pass,yes\nword,1\n"1,2-diol",TRUE\n'.encode("utf-8-sig"),
     ],
 )
@@ -35,7 +37,12 @@ def test_a_term_list_in_its_usual_shapes(data):
 
 @pytest.mark.parametrize(
     ("data", "message"),
-    [(b"", "no terms"), (b"1\tegg\n2\tpan\n", "no terms"), (b"term\tis_term\negg\tmaybe", "line 2: is_term")],
+    [
+        (b"", "no terms"),
+        (b"egg\nterm\npan", "could be a term, or the header"),
+        (b"1\tegg\n2\tpan\n", "no terms"),
+        (b"term\tis_term\negg\tmaybe", "line 2: is_term"),
+    ],
 )
 def test_a_bad_term_list_is_refused(data, message):
     with pytest.raises(InputError, match=message):
