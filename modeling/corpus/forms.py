@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from modeling.corpus import conllu, plain, sense_tagged
+from annotation.formats.tables import Sheet
+from modeling.corpus import conllu, plain, sense_tagged, tabular
 from modeling.corpus.lines import Line
 from modeling.corpus.passage import Passage
 from modeling.corpus.sources import Source
+
+TABLE_ENDINGS = (".tsv", ".csv", ".xlsx")
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,17 @@ def form_of(source: Source, head: Sequence[str], lemmatized: bool) -> Form:
         return Form("CoNLL-U", partial(conllu.read_conllu, file=source.name))
     if sense_tagged.is_sense_markup(head):
         return Form("sense-tagged markup", partial(sense_tagged.read_sense_markup, file=source.name))
-    if sense_tagged.is_token_table(head):
-        return Form("a token a row", partial(sense_tagged.read_token_table, file=source.name))
-    if source.plain_name.endswith(".tsv"):
-        return Form(f"a table without the columns {', '.join(sense_tagged.TABLE_COLUMNS)}")
+    sheet = Sheet(source.name, list(head))
+    if sheet.has(*sense_tagged.TABLE_COLUMNS):
+        return Form("a token a row", partial(sense_tagged.read_token_table, file=source.name, head=head))
+    if source.plain_name.endswith(TABLE_ENDINGS):
+        if not sheet.has("context"):
+            tokens = ", ".join(sense_tagged.TABLE_COLUMNS)
+            return Form(f"a table with no column text or sentence, and without the columns {tokens}")
+        read = (
+            plain.read_lemma_lines if lemmatized else partial(plain.read_prose, width=None, punctuated=False)
+        )
+        return Form("a table's column of text", lambda lines: read(tabular.text_cells(lines, source.name)))
     if source.plain_name.endswith(".xml") or re.match(r"<(\?xml|!doctype|html)", first, re.IGNORECASE):
         return Form("markup that is not sense-tagged text; save it as plain text")
     if plain.is_wikitext(head):

@@ -8,6 +8,7 @@ from itertools import groupby
 from annotation.formats.errors import at_line
 from modeling.corpus.lines import Line
 from modeling.corpus.passage import Passage, Reading, Token
+from modeling.corpus.tabular import token_rows
 
 TABLE_COLUMNS = ("doc", "sent", "word", "lemma", "pos")
 SENSE_COLUMN = "sense_key"
@@ -19,20 +20,19 @@ NO_SPACE_BEFORE = re.compile(r"[.,;:!?%)\]]+|''|n't|'(s|re|ve|ll|d|m)?")
 NO_SPACE_AFTER = {"(", "[", "``", "$"}
 
 
-def is_token_table(head: Sequence[str]) -> bool:
-    return set(TABLE_COLUMNS) <= set(_column_names(next(filter(str.strip, head), "")))
-
-
 def is_sense_markup(head: Sequence[str]) -> bool:
     text = "\n".join(head).lstrip()
     return text.startswith("<") and bool(re.search(r"<(wf|instance)\s", text))
 
 
-def read_token_table(lines: Iterable[Line], file: str) -> Iterator[Passage]:
+def read_token_table(lines: Iterable[Line], file: str, head: Sequence[str]) -> Iterator[Passage]:
     document = None
-    for (name, _), group in groupby(_table_rows(lines, file), key=lambda row: row[1][:2]):
+    table = token_rows(lines, file, head, TABLE_COLUMNS, [SENSE_COLUMN])
+    for (name, _), group in groupby(table, key=lambda row: (row[1]["doc"], row[1]["sent"])):
         rows = list(group)
-        words = [(Reading(*cells[2:5]), cells[5].split(";")) for _, cells in rows]
+        words = [
+            (Reading(r["word"], r["lemma"], r["pos"]), r.get(SENSE_COLUMN, "").split(";")) for _, r in rows
+        ]
         yield _passage(words, rows[0][0], name != document)
         document = name
 
@@ -45,23 +45,6 @@ def read_sense_markup(lines: Iterable[Line], file: str) -> Iterator[Passage]:
         parser.passages.clear()
     if parser.readings:
         raise at_line(file, parser.line, "the file ends inside a sentence.")
-
-
-def _column_names(header: str) -> list[str]:
-    return [name.strip().lower() for name in header.split("\t")]
-
-
-def _table_rows(lines: Iterable[Line], file: str) -> Iterator[tuple[int, list[str]]]:
-    rows = (line for line in lines if line.text.strip())
-    names = _column_names(next(rows).text)
-    columns = [names.index(name) for name in TABLE_COLUMNS]
-    sense = names.index(SENSE_COLUMN) if SENSE_COLUMN in names else None
-    for number, text in rows:
-        cells = text.split("\t")
-        if len(cells) <= max(columns) or "".join(cells[len(names) :]).strip():
-            raise at_line(file, number, f"the header has {len(names)} columns, and this row {len(cells)}.")
-        keys = cells[sense].strip() if sense is not None and sense < len(cells) else ""
-        yield number, [*(cells[column].strip() for column in columns), keys]
 
 
 def _passage(words: Iterable[tuple[Reading, list[str]]], line: int, opens_document: bool) -> Passage:

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import re
 import zipfile
@@ -13,13 +14,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from annotation.formats import limits
 from annotation.formats.errors import InputError
+from annotation.formats.tables import read_lines
 
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_FILES = 200_000
-# Text packs to between a third and a twentieth. Small inputs are let off, however well they pack.
-MAX_PACKING_RATIO = 200
-SMALL_BYTES = 16 * 2**20
 
 UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 # zipfile raises RuntimeError for a password or an unknown compression method.
@@ -29,7 +29,7 @@ SYSTEM_FILE = re.compile(r"(^|/)(\.[^/]|__MACOSX/|~\$|thumbs\.db$|desktop\.ini$)
 ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|copying|changelog|liesmich)(\.\w+)*")
 ARCHIVE = re.compile(r".*\.(zip|tar|tgz|7z|rar|zst)")
 NOT_TEXT = re.compile(
-    r".*\.(pdf|docx?|odt|rtf|epub|pages|xlsx?|ods|csv|pptx?|html?|css|js|jsonl?|ya?ml|bib|dtd|xsd"
+    r".*\.(pdf|docx?|odt|rtf|epub|pages|xls|ods|pptx?|html?|css|js|jsonl?|ya?ml|bib|dtd|xsd"
     r"|py|sh|ipynb|png|jpe?g|gif|tiff?|svg|mp[34]|wav|bin|npy|pkl)"
 )
 
@@ -61,6 +61,9 @@ class Source:
             stream = stack.enter_context(self.open_packed())
             if unpack := UNPACKERS.get(PurePosixPath(self.name.lower()).suffix):
                 stream = stack.enter_context(unpack(stream))
+            if self.plain_name.endswith(".xlsx"):  # its first sheet, as a file of quoted lines
+                lines = read_lines(stream.read(limits.MAX_FILE_BYTES), self.name)
+                stream = io.BytesIO("\n".join(lines).encode())
             yield stream
 
 
@@ -87,7 +90,7 @@ def find_sources(paths: Sequence[Path], archives: ExitStack) -> tuple[list[Sourc
 
 def unpacked_sizes(sources: Sequence[Source], packed: int) -> list[int]:
     """Unpack without keeping anything, so that a damaged or oversized file fails before the slow work."""
-    limit = min(MAX_UNPACKED_BYTES, max(SMALL_BYTES, packed * MAX_PACKING_RATIO))
+    limit = min(MAX_UNPACKED_BYTES, max(limits.SMALL_BYTES, packed * limits.MAX_PACKING_RATIO))
     sizes = []
     total = 0
     for source in sources:
@@ -98,7 +101,7 @@ def unpacked_sizes(sources: Sequence[Source], packed: int) -> list[int]:
                 if total > limit:
                     raise InputError(
                         f"{source.name}: too large. A corpus may unpack to {MAX_UNPACKED_BYTES >> 30} GB, "
-                        f"and to {MAX_PACKING_RATIO} times its packed size."
+                        f"and to {limits.MAX_PACKING_RATIO} times its packed size."
                     )
         sizes.append(total - before)
     return sizes

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from annotation.formats.errors import InputError
 from modeling.corpus import Analysis, Corpus, analyse, layout, lines, sources, writer
+from tests.annotation.saving import SAVED_AS
 from tests.modeling.made_corpora import corpus_of, marked, trained_sentences
 from tests.shared_data import real_data
 
@@ -89,6 +90,19 @@ def test_prose_reads_the_same_however_it_is_saved(tmp_path, name, content):
         (SENTENCES[3], ["eggs"]),
     ]
     assert corpus.count("café").total == 1
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_table_reads_the_same_however_it_is_saved(tmp_path, form):
+    name = "a.xlsx" if "xlsx" in form else "a.csv"
+    texts = [*SENTENCES, '"Eggs", she said; then she left.']
+    table = [["year", " Sentence"], *(["1990", text] for text in texts)]
+    corpus = corpus_of(tmp_path, SAVED_AS[form](table), name=name)
+    assert [line.context for line in corpus.concordance("egg")] == [texts[0], *texts[3:]]
+    tokens = [["d", "1", word, word.lower(), "X"] for word in ("Café", ",", '"', "egg", ";")]
+    table = [["Doc", "sent", "word", "lemma", "POS"], *tokens]
+    (line,) = corpus_of(tmp_path, SAVED_AS[form](table), analyser="own", name=name).concordance("egg")
+    assert line.context == 'Café, " egg;'
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
