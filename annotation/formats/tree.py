@@ -18,6 +18,16 @@ from annotation.formats.errors import InputError
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".jsonl"}
 # What file managers, notebooks and open spreadsheets leave behind.
 CLUTTER = re.compile(r"(^|/)(\._|~\$|\.~lock|__MACOSX/|\.ipynb_checkpoints/)")
+# zipfile raises RuntimeError for a password or an unknown method, and UnicodeDecodeError for a damaged name.
+UNPACK_ERRORS = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    UnicodeDecodeError,
+    lzma.LZMAError,
+    zlib.error,
+    zipfile.BadZipFile,
+)
 
 # Each table's path, and a function that reads it. A zip is never unpacked to disk.
 Tree = dict[PurePosixPath, Callable[[], bytes]]
@@ -100,7 +110,7 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     try:
         with archive.open(entry) as packed:
             return packed.read(entry.file_size + 1)  # bounded, as the stated size may be a lie
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError) as error:
+    except UNPACK_ERRORS as error:
         raise InputError(f"{entry.filename}: cannot be unpacked. Is the zip damaged or encrypted?") from error
 
 

@@ -6,7 +6,6 @@ import io
 import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -17,13 +16,12 @@ from typing import IO, Any
 from annotation.formats import limits
 from annotation.formats.errors import InputError
 from annotation.formats.tables import read_lines
+from annotation.formats.tree import UNPACK_ERRORS
 
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_FILES = 200_000
 
 UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-# zipfile raises RuntimeError for a password or an unknown compression method.
-UNPACK_ERRORS = (OSError, EOFError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 SYSTEM_FILE = re.compile(r"(^|/)(\.[^/]|__MACOSX/|~\$|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|copying|changelog|liesmich)(\.\w+)*")
