@@ -12,6 +12,7 @@ from annotation.studies.slots import slots_set_wanted
 from tests.crowd import CONTEXT
 from usagelab.accounts.models import User
 from usagelab.accounts.services import user_add
+from usagelab.api.tokens import token_create
 
 PAIRS_OF_A_WORD = 5000
 
@@ -35,6 +36,10 @@ def prepare(pairs, annotators, wanted):
         client.force_login(user)
         sessions.append(client.session.session_key)
     return {"study": study.pk, "sessions": sessions}
+
+
+def researcher_token():
+    return token_create(User.objects.create_user("scripted", is_staff=True), "benchmark")
 
 
 def finish(share, annotators):

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
+# After this many, call `statistics_update`.
+MANY_ROWS = 10_000
+
 
 def insert_rows(
     model: type[models.Model],
@@ -23,3 +26,10 @@ def insert_rows(
         else:
             statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
             cursor.executemany(statement, rows)  # type: ignore[arg-type]  # any iterable will do
+
+
+def statistics_update(*tables: type[models.Model]) -> None:
+    """Or PostgreSQL plans its queries for the empty tables that it knew."""
+    if (connection := connections[DEFAULT_DB_ALIAS]).vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(table._meta.db_table for table in tables)}")

@@ -1,27 +1,34 @@
 """A dataset becomes a study, all or nothing."""
 
-import json
 import random
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from itertools import count
 
 from django.contrib.auth.models import AbstractUser
 from django.db import IntegrityError, connection, transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from pydantic_core import to_json
 
 from annotation.formats import dataset as plain
 from annotation.formats.errors import InputError
 from annotation.formats.text import clean_word
 from annotation.sampling.pairs import PAIRS_PER_CELL, sample_pairs
-from annotation.studies.bulk import insert_rows
+from annotation.studies.bulk import MANY_ROWS, insert_rows, statistics_update
 from annotation.studies.models import Judgment, JudgmentKind, Pair, Participant, Role, Study, Usage, Word
 from annotation.studies.people import participant_add, pseudonyms_for
-from annotation.studies.slots import slots_set_wanted
+from annotation.studies.slots import slots_sync
 
 DEFAULT_JUDGMENTS_PER_PAIR = 2
 LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,3}")
 MAX_NAME = 100
+
+# By the word's id and the usage's identifier.
+UsageIds = dict[int, dict[str, int]]
+# By the two usages' ids, the lower first.
+PairIds = dict[tuple[int, int], int]
 
 
 def check_name(name: str) -> str:
@@ -67,6 +74,8 @@ def study_create(
     study = Study(name=check_name(name), language=check_language(language), import_notes=list(dataset.notes))
     if dataset.word_scores:
         study.high_means_change = dataset.word_scores.high_means_change
+    else:
+        study.judgments_per_pair = _fewest_annotators(dataset.words) or DEFAULT_JUDGMENTS_PER_PAIR
     try:
         study.save()
     except IntegrityError:
@@ -77,7 +86,8 @@ def study_create(
         _store_scores(study, dataset.word_scores.scores)
     else:
         words_store(study, dataset, {})
-        slots_set_wanted(study, _fewest_annotators(dataset.words) or DEFAULT_JUDGMENTS_PER_PAIR)
+        rated = Judgment.objects.filter(pair=OuterRef("pk"), kind=JudgmentKind.IMPORTED, value__isnull=False)
+        slots_sync(study, Pair.objects.filter(~Exists(rated), word__study=study))  # the others have enough
     if owner:
         participant_add(study, owner, Role.OWNER)
     return study
@@ -108,53 +118,78 @@ def words_store(study: Study, dataset: plain.Dataset, participant_ids: Mapping[s
         for name, pseudonym in pseudonyms_for(names, set(taken)).items()
     )
     participant_ids = {**participant_ids, **{person.name: person.pk for person in people}}
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
     old = {word.lemma: word for word in study.words.all()}
     new = Word.objects.bulk_create(
         Word(study=study, lemma=w.lemma) for w in dataset.words if w.lemma not in old
     )
     rows = old | {word.lemma: word for word in new}
     for word in dataset.words:
-        row = rows[word.lemma]
         if word.lemma in old and word.judgments:
-            _replace_clusters(row, word.clusters)
-        insert_rows(
-            Usage,
-            ["word_id", "identifier", "grouping", "context", "spans", "columns", "imported_cluster"],
-            (
-                (row.pk, u.identifier, u.grouping, u.context, json.dumps(u.spans), _json(u.columns), cluster)
-                for u in word.usages
-                for cluster in [word.clusters.get(u.identifier)]
-            ),
-        )
-        ids = dict(row.usages.values_list("identifier", "id"))
-        insert_rows(
-            Pair,
-            ["word_id", "first_id", "second_id", "columns"],
-            ((row.pk, *sorted((ids[p.first], ids[p.second])), _json(p.columns)) for p in word.pairs),
-        )
-        pair_ids = {
-            (first, second): pk for first, second, pk in row.pairs.values_list("first", "second", "id")
-        }
-        judgments = []
-        for each in word.judgments:
-            first, second = ids[each.first], ids[each.second]
-            pair = pair_ids[min(first, second), max(first, second)]
-            given = (each.value, each.comment, first > second, _json(each.columns))
-            kind = JudgmentKind.ADJUDICATION if each.is_adjudication and each.value else JudgmentKind.IMPORTED
-            judgments.append((pair, participant_ids[each.annotator], kind.value, now, *given))
-        columns = [
-            "pair_id",
-            "participant_id",
-            "kind",
-            "created_at",
-            "value",
-            "comment",
-            "swapped",
-            "columns",
-        ]
-        insert_rows(Judgment, columns, judgments)
+            _replace_clusters(old[word.lemma], word.clusters)
+    words = {rows[word.lemma].pk: word for word in dataset.words}
+    usage_ids = _store_usages(study, words)
+    _store_judgments(words, usage_ids, _store_pairs(study, words, usage_ids), participant_ids)
+    if sum(len(word.pairs) + len(word.judgments) for word in dataset.words) > MANY_ROWS:
+        statistics_update(Usage, Pair, Judgment)
     return [rows[word.lemma] for word in dataset.words]
+
+
+def _store_usages(study: Study, words: Mapping[int, plain.Word]) -> UsageIds:
+    rows = (
+        (
+            pk,
+            u.identifier,
+            u.grouping,
+            u.context,
+            _json(u.spans),
+            _json(u.columns),
+            word.clusters.get(u.identifier),
+        )
+        for pk, word in words.items()
+        for u in word.usages
+    )
+    insert_rows(
+        Usage, ["word_id", "identifier", "grouping", "context", "spans", "columns", "imported_cluster"], rows
+    )
+    ids: UsageIds = defaultdict(dict)
+    for word, identifier, pk in Usage.objects.filter(word__study=study).values_list(
+        "word", "identifier", "id"
+    ):
+        ids[word][identifier] = pk
+    return ids
+
+
+def _store_pairs(study: Study, words: Mapping[int, plain.Word], usage_ids: UsageIds) -> PairIds:
+    rows = (
+        (pk, *sorted((usage_ids[pk][pair.first], usage_ids[pk][pair.second])), _json(pair.columns))
+        for pk, word in words.items()
+        for pair in word.pairs
+    )
+    insert_rows(Pair, ["word_id", "first_id", "second_id", "columns"], rows)
+    stored = Pair.objects.filter(word__study=study).values_list("first", "second", "id")
+    return {(first, second): pk for first, second, pk in stored}
+
+
+def _store_judgments(
+    words: Mapping[int, plain.Word],
+    usage_ids: UsageIds,
+    pair_ids: PairIds,
+    participant_ids: Mapping[str, int],
+) -> None:
+    now = str(connection.ops.adapt_datetimefield_value(timezone.now()))
+    imported, ruling = JudgmentKind.IMPORTED.value, JudgmentKind.ADJUDICATION.value
+
+    def row(ids: Mapping[str, int], each: plain.Judgment) -> tuple[object, ...]:
+        first, second = ids[each.first], ids[each.second]
+        pair = pair_ids[(first, second) if first <= second else (second, first)]
+        kind = ruling if each.is_adjudication and each.value else imported
+        given = (each.value, each.comment, first > second, _json(each.columns))
+        return pair, participant_ids[each.annotator], kind, now, *given
+
+    columns = ["pair_id", "participant_id", "kind", "created_at", "value", "comment", "swapped", "columns"]
+    insert_rows(
+        Judgment, columns, (row(usage_ids[pk], each) for pk, word in words.items() for each in word.judgments)
+    )
 
 
 def _replace_clusters(word: Word, clusters: Mapping[str, int]) -> None:
@@ -166,8 +201,8 @@ def _replace_clusters(word: Word, clusters: Mapping[str, int]) -> None:
     Usage.objects.bulk_update(usages, ["imported_cluster"], batch_size=200)
 
 
-def _json(columns: dict[str, str]) -> str:
-    return json.dumps(columns) if columns else "{}"
+def _json(value: object) -> str:
+    return to_json(value).decode()  # several times as fast as the json module
 
 
 @transaction.atomic

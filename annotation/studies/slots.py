@@ -4,11 +4,11 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from annotation.formats.errors import InputError
-from annotation.studies.bulk import insert_rows
+from annotation.studies.bulk import MANY_ROWS, insert_rows, statistics_update
 from annotation.studies.models import Judgment, JudgmentKind, Pair, Participant, Role, Slot, Study, Usage
 
 MAX_JUDGMENTS_PER_PAIR = 500
@@ -69,9 +69,8 @@ def slots_sync(study: Study, pairs: QuerySet[Pair] | None = None) -> None:
                 yield study.pk, pair, number, place + random.random() * spread
 
     insert_rows(Slot, ["study_id", "pair_id", "number", "position"], missing())
-    if connection.vendor == "postgresql" and len(needed) > BATCH:  # or it plans for the empty tables it knew
-        with connection.cursor() as cursor:
-            cursor.execute(f"ANALYZE {', '.join(model._meta.db_table for model in (Slot, Pair, Usage))}")
+    if len(needed) > MANY_ROWS:
+        statistics_update(Slot, Pair, Usage)
     slots_fill(study, pairs)
 
 

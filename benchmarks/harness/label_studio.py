@@ -39,6 +39,16 @@ def label_studio(
     database: str, pairs: int, annotators: int, wanted: int
 ) -> Iterator[list[Callable[[], object]]]:
     """For each annotator, a function that submits a judgment and gets the next pair."""
+    with label_studio_project(database, annotators, wanted) as (url, tokens, project):
+        clients = [Connection(url, {"Authorization": f"Token {token}"}, patient=True) for token in tokens]
+        tasks = [{"first": f"{CONTEXT}{number}", "second": CONTEXT} for number in range(pairs)]
+        clients[0].request("POST", f"/api/projects/{project}/import", tasks)
+        yield [_annotator(client, project) for client in clients]
+
+
+@contextmanager
+def label_studio_project(database: str, annotators: int, wanted: int) -> Iterator[tuple[str, list[str], int]]:
+    """The server's address, each annotator's token, and the number of an empty project."""
     programs = HOME / "label-studio" / "bin"
     if not (programs / "gunicorn").exists():
         subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
@@ -83,14 +93,9 @@ def label_studio(
         with subprocess.Popen(command, cwd=package, env=env, stdout=subprocess.DEVNULL) as server:
             try:
                 url = f"http://127.0.0.1:{port}"
-                clients = [
-                    Connection(url, {"Authorization": f"Token {token}"}, patient=True) for token in tokens
-                ]
+                owner = Connection(url, {"Authorization": f"Token {tokens[0]}"}, patient=True)
                 settings = {"title": "benchmark", "label_config": LABELS, "maximum_annotations": wanted}
-                project = clients[0].request("POST", "/api/projects/", settings)["id"]
-                tasks = [{"first": f"{CONTEXT}{number}", "second": CONTEXT} for number in range(pairs)]
-                clients[0].request("POST", f"/api/projects/{project}/import", tasks)
-                yield [_annotator(client, project) for client in clients]
+                yield url, tokens, owner.request("POST", "/api/projects/", settings)["id"]
             finally:
                 server.terminate()
 

@@ -1,5 +1,6 @@
 """The folder that holds all state, and getting it ready for use."""
 
+import gc
 import os
 import secrets
 from collections.abc import Iterator
@@ -38,6 +39,8 @@ def setup() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "usagelab.settings"
     # Runs start in a folder of their own, where a relative path would name another home.
     os.environ["USAGELAB_HOME"] = str(home())
+    # An import or a gold makes millions of objects that stay, which the default walks again and again.
+    gc.set_threshold(20_000)
     django.setup()
 
 
