@@ -75,6 +75,7 @@ ROUTES = {
         "api:add_judgments",
         "api:cancel_run",
         "api:change_study",
+        "api:cluster_study",
         "api:compare_run",
         "api:download_gold",
         "api:download_report",

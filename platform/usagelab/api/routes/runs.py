@@ -99,6 +99,14 @@ def launch_run(request: Request, launch: Launch) -> Status[Run]:
     return Status(201, run)
 
 
+@router.post("/studies/{int:study_id}/senses", response=answer(RunOut, 201))
+def cluster_study(request: Request, study_id: int) -> Status[Run]:
+    """Queues a run that clusters every word. Its result names the gold that has the senses."""
+    run = run_create(KINDS["cluster"], {}, study_access(request.user, study_id), request.user)
+    run_enqueue(run)
+    return Status(201, run)
+
+
 @router.get("/runs/{int:run_id}", response=answer(RunDetail))
 def get_run(request: Request, run_id: int) -> Run:
     return run_access(request.user, run_id)
