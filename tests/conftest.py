@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from tests import samples
 from tests.installation import Installation
 from tests.shared_data import unavailable
+from tests.zenodo import zenodo  # noqa: F401
 from usagelab.accounts.models import User
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

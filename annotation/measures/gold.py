@@ -97,6 +97,9 @@ class GoldSummary:
             )
         return GoldMeasure(name, groupings, name != "compare", {row.lemma: _value(row, name) for row in rows})
 
+    def binary_measure(self, groupings: tuple[str, str] | None) -> GoldMeasure | None:
+        return self.measure("binary", groupings) if "binary" in self.measure_names() else None
+
 
 def _value(row: WordChange, name: str) -> Estimate:
     if name == "delta_later":

@@ -43,7 +43,8 @@ class Occurrence:
 class Corpus:
     """Methods that take a `word` find its lemma as `find_lemma` does."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path | str) -> None:
+        folder = Path(folder)
         self.summary = CorpusSummary.load(folder)
         self.vocabulary = Vocabulary(folder / layout.VOCABULARY)
         self._text = _table(folder / layout.TEXT, np.dtype("u1"))

@@ -7,6 +7,7 @@ import numpy as np
 
 from annotation.formats.dataset import Word
 from annotation.measures.sense_change import sense_change
+from modeling.pairs.annotator import model_ratings, usual_thresholds, with_senses
 
 Method = Literal["apd", "prt", "clusters"]
 
@@ -21,6 +22,26 @@ def two_sided(words: Sequence[Word], groupings: tuple[str, str]) -> tuple[list[W
         else:
             unscored[word.lemma] = f"no usage in grouping {groupings[sides.index([])]}"
     return kept, unscored
+
+
+def word_shifts(
+    words: Sequence[Word],
+    vectors: Sequence[np.ndarray],
+    groupings: tuple[str, str],
+    method: Method,
+    thresholds: list[float] | None,
+) -> dict[str, float]:
+    """For words from `two_sided`. `thresholds` are the model's own, which turn cosines into ratings."""
+    if method == "clusters" and words:
+        thresholds = thresholds or usual_thresholds(vectors)
+        words = [
+            with_senses(word, model_ratings(each, thresholds))
+            for word, each in zip(words, vectors, strict=True)
+        ]
+    return {
+        word.lemma: word_shift(word, each, groupings, method)
+        for word, each in zip(words, vectors, strict=True)
+    }
 
 
 def word_shift(word: Word, vectors: np.ndarray, groupings: tuple[str, str], method: Method) -> float:

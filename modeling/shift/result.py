@@ -1,9 +1,12 @@
 """What a shift model found."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter
+
+from modeling.evaluation.predictions import Predictions
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,17 @@ class ShiftResult:
     # The share of the smaller corpus's sentences that a shuffle replaced; None without the control.
     shuffled_share: float | None
     warnings: tuple[str, ...]
+
+    def predictions(self, words: Collection[str]) -> Predictions:
+        """For these words, as they were asked for."""
+        wanted = set(words)
+        asked = [word for word in self.words if word.word in wanted]
+        return Predictions(
+            {word.word: word.score for word in asked},
+            {word.word: f"it {word.reason}" for word in self.unscored},
+            {word.word: (word.source_count, word.target_count) for word in asked},
+            {word.word: word.seed_scores for word in asked if len(word.seed_scores) > 1},
+        )
 
     def save(self, path: Path) -> None:
         path.write_bytes(TypeAdapter(ShiftResult).dump_json(self))

@@ -38,9 +38,7 @@ def run_evaluation(run: Run, gold: Gold, measure: GoldMeasure) -> Evaluation:
     # The study's counts are of the first two groupings' corpora.
     fits = measure.groupings in (None, tuple(gold.summary.groupings[:2]))
     counts = predictions.counts or (study_counts(gold.study) if fits else {})
-    has_binary = "binary" in gold.summary.measure_names()
-    binary = gold.summary.measure("binary", measure.groupings) if has_binary else None
-    return evaluate(predictions, measure, counts, binary)
+    return evaluate(predictions, measure, counts, gold.summary.binary_measure(measure.groupings))
 
 
 def report_evaluation(report: Report) -> Evaluation:

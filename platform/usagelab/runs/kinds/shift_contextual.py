@@ -12,9 +12,8 @@ from annotation.studies.models import Gold
 from modeling.corpus import Corpus, find_lemma
 from modeling.corpus.comparability import comparison_warnings
 from modeling.evaluation.predictions import Predictions
-from modeling.pairs.annotator import model_ratings, usual_thresholds, with_senses
 from modeling.progress import part
-from modeling.shift.contextual import Method, two_sided, word_shift
+from modeling.shift.contextual import Method, two_sided, word_shifts
 from modeling.shift.selection import select_words
 from modeling.shift.settings import ShiftSettings
 from usagelab.corpora.access import corpus_open
@@ -84,17 +83,8 @@ def work(settings: ContextualSettings, job: Job) -> Outcome:
     vectors = model.vectors(words, part(job.progress, 0.05, 0.95))
     if gold and gold.summary.usages and words:
         write_hints(words, np.concatenate(vectors), job.out)
-    if settings.method == "clusters" and words:
-        job.progress(0.95, "Sorting the usages into senses")
-        thresholds = model.thresholds(language) or usual_thresholds(vectors)
-        words = [
-            with_senses(word, model_ratings(each, thresholds))
-            for word, each in zip(words, vectors, strict=True)
-        ]
-    scores = {
-        word.lemma: word_shift(word, each, groupings, settings.method)
-        for word, each in zip(words, vectors, strict=True)
-    }
+    job.progress(0.95, "Scoring the words")
+    scores = word_shifts(words, vectors, groupings, settings.method, model.thresholds(language))
     write_predictions(scores, job.out)
     seen, leaks = seen_words(model, list(scores), language, ranked=bool(gold))
     result = model.describe() | {"seen_words": seen, "warnings": leaks + warnings}

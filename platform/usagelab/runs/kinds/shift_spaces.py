@@ -8,7 +8,6 @@ from pydantic import Field
 from annotation.formats.errors import InputError
 from annotation.studies.models import Gold
 from modeling.corpus.comparability import comparison_warnings
-from modeling.evaluation.predictions import Predictions
 from modeling.shift.settings import PpmiSettings, SgnsSettings, ShiftSettings
 from usagelab.corpora.access import corpus_open
 from usagelab.runs.kind import ADVANCED, Job, Kind, Outcome
@@ -90,20 +89,12 @@ def work(settings: SpaceSettings, job: Job) -> Outcome:
     shift = measure_shift(source, target, settings.for_model(), lemmas, job.progress, job.cache)
     shift.save(job.out / RESULT_FILE)
     write_predictions({word.word: word.score for word in shift.words}, job.out)
-    wanted = set(lemmas)
-    asked = [word for word in shift.words if word.word in wanted]
-    predictions = Predictions(
-        {word.word: word.score for word in asked},
-        {word.word: f"it {word.reason}" for word in shift.unscored},
-        {word.word: (word.source_count, word.target_count) for word in asked},
-        {word.word: word.seed_scores for word in asked if len(word.seed_scores) > 1},
-    )
     result = {
         "scored_words": len(shift.words),
         "corpus_hashes": {"source": source.summary.content_hash, "target": target.summary.content_hash},
         "warnings": shift.warnings,
     }
-    return Outcome(result, predictions if lemmas else None)
+    return Outcome(result, shift.predictions(lemmas) if lemmas else None)
 
 
 SGNS = Kind(
