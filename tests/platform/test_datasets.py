@@ -1,6 +1,5 @@
 """Published datasets."""
 
-
 import pytest
 from click.testing import CliRunner
 
