@@ -11,10 +11,11 @@ import transformers
 from huggingface_hub import try_to_load_from_cache
 from torch import Tensor
 from torch.nn.functional import embedding_bag
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer
 
 from annotation.formats.dataset import Usage
 from annotation.formats.errors import InputError
+from modeling.encoders.loading import load_weights
 from modeling.encoders.windows import MARKERS, Window, windows
 from modeling.progress import Progress, silent
 from modeling.training.hardware import Hardware, local_hardware
@@ -36,9 +37,7 @@ class Encoder:
         try:
             config = AutoConfig.from_pretrained(name, trust_remote_code=False)
             self.tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            model = AutoModel.from_pretrained(
-                name, trust_remote_code=False, use_safetensors=True, dtype=torch.float32
-            )
+            model = load_weights(name, config)
         except (OSError, ValueError) as error:
             cause = str(error).strip().splitlines()[0]
             raise InputError(
