@@ -14,6 +14,7 @@ from tests.shared_data import unavailable
 from tests.zenodo import zenodo  # noqa: F401
 from usagelab.accounts.models import User
 
+pytest.register_assert_rewrite("tests.lab.lab")
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 

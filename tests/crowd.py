@@ -12,10 +12,10 @@ REFILL_BELOW = 25
 CONTEXT = "The word stands in a passage of the usual length, with a sentence on either side of it. " * 3
 
 
-def in_installation(installation, call):
-    """The JSON that a function of tests/crowd_setup.py returns there."""
-    installation.env["PYTHONPATH"] = str(Path(__file__).parents[1])
-    code = f"import json; from tests.crowd_setup import *; print(json.dumps({call}))"
+def in_installation(installation, call, module="tests.crowd_setup"):
+    """The JSON that a function of the module returns there."""
+    code = f"import json, sys; sys.path.append({str(Path(__file__).parents[1])!r})"
+    code += f"; from {module} import *; print(json.dumps({call}))"
     return json.loads(installation.run("shell", "--no-imports", "-c", code))
 
 

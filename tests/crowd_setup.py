@@ -7,7 +7,7 @@ from django.test import Client
 
 from annotation.formats.dataset import Dataset, Pair, Usage, Word
 from annotation.studies.importing import study_create
-from annotation.studies.models import Judgment, Role
+from annotation.studies.models import Judgment, Role, Study
 from annotation.studies.slots import slots_set_wanted
 from tests.crowd import CONTEXT
 from usagelab.accounts.models import User
@@ -29,11 +29,15 @@ def prepare(pairs, annotators, wanted):
     study.asks_consent = False
     study.save()
     slots_set_wanted(study, wanted)
-    sessions = []
     for number in range(annotators):
-        user, client = User.objects.create_user(f"scripted{number}"), Client()
-        user_add(user, study, Role.ANNOTATOR)
-        client.force_login(user)
+        user_add(User.objects.create_user(f"scripted{number}"), study, Role.ANNOTATOR)
+    return log_in()
+
+
+def log_in():
+    study, sessions = Study.objects.get(name="crowd"), []
+    for user in User.objects.filter(participant__study=study).order_by("id"):
+        (client := Client()).force_login(user)
         sessions.append(client.session.session_key)
     return {"study": study.pk, "sessions": sessions}
 

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-for name in ("REDIS_URL", "USAGELAB_URL"):
+for name in ("REDIS_URL", "USAGELAB_URL", "USAGELAB_S3_BUCKET", "USAGELAB_LOG_FORMAT", "USAGELAB_RUN_HOURS"):
     os.environ.pop(name, None)
 os.environ["DATABASE_URL"] = os.environ.get("USAGELAB_TEST_DATABASE_URL", "")
 os.environ["USAGELAB_HOME"] = tempfile.mkdtemp(prefix="usagelab-test-")

@@ -11,7 +11,7 @@ from django.db.models.deletion import Collector
 from django.template.defaultfilters import filesizeformat
 
 from annotation.formats.errors import InputError
-from annotation.studies.models import GoldWord, Showing, Slot, Study
+from annotation.studies.models import Clustering, GoldWord, Sampling, Showing, Slot, Study
 from usagelab.accounts.models import User
 from usagelab.audit.models import Action
 from usagelab.audit.trail import audit
@@ -23,7 +23,7 @@ from usagelab.runs.models import LogChunk, Run
 log = logging.getLogger(__name__)
 
 # Rows that mean nothing to a researcher. Every other model is counted.
-UNMENTIONED = (GoldWord, LogChunk, Showing, Slot)
+UNMENTIONED = (Clustering, GoldWord, LogChunk, Sampling, Showing, Slot)
 
 
 @dataclass(frozen=True)

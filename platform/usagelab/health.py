@@ -27,7 +27,8 @@ def _broker() -> bool:
     from usagelab.celery import app  # Celery is slow to import
 
     with app.connection_for_write() as broker:
-        return bool(broker.connect().connected)
+        broker.connect()
+    return True
 
 
 CHECKS: dict[str, Callable[[], bool]] = {

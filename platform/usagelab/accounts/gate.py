@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -9,7 +10,7 @@ from django.utils import translation
 
 from annotation.formats.limits import MAX_UPLOAD
 
-PANEL, API = "/admin/", "/api/"
+PANEL, API, HEALTH = "/admin/", "/api/", "/health/"
 MAX_REQUEST_BYTES = 1_000_000
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -17,6 +18,8 @@ View = Callable[[HttpRequest], HttpResponse]
 
 def gate(respond: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info.startswith(HEALTH):  # looking up a login would fail with the database
+            request.user = AnonymousUser()
         in_panel = request.path_info.startswith(PANEL) and request.user.is_authenticated
         if in_panel and not request.user.is_staff:
             raise PermissionDenied

@@ -1,7 +1,10 @@
 """usagelab worker."""
 
+import logging
 import os
 import platform
+import signal
+import sys
 
 import click
 
@@ -20,5 +23,8 @@ def start_worker(queues: str, name: str) -> None:
         raise InputError("--queues takes cpu, gpu or both.")
     options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     options += [f"--queues={','.join(names)}", f"--hostname=usagelab-{os.getpid()}@%h"]
+    logging.captureWarnings(True)
+    os.environ["CELERY_SKIP_CHECKS"] = "true"  # they would import every page
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until Celery has started, and handles it
     with working(devices_here(name, names)):
         app.worker_main(["--quiet", "worker", *options])

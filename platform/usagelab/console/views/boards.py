@@ -8,6 +8,8 @@ from django.shortcuts import redirect, render
 from annotation.formats.errors import InputError
 from annotation.measures.gold import MEASURE_TITLES
 from annotation.studies.access import gold_access, study_access
+from usagelab.audit.models import Action
+from usagelab.audit.trail import audit
 from usagelab.console.board_files import BOARD_FILES
 from usagelab.console.responses import Request, download, query_number
 from usagelab.runs.leaderboard import Board, leaderboard
@@ -39,6 +41,7 @@ def file(request: Request, gold_id: int, extension: str) -> HttpResponse:
     board = _board(request, gold_id)
     if extension not in BOARD_FILES:
         raise Http404
+    audit(request.user, Action.EXPORTED, f"the leaderboard of {board.gold}", board.gold.study)
     return download(BOARD_FILES[extension](board), f"{board.gold} leaderboard", extension)
 
 
