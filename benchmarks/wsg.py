@@ -5,10 +5,10 @@ Datasets and finished runs are kept, and an interrupted run resumes. The whole t
 
 import lzma
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
 
-import numpy as np
 from pydantic import TypeAdapter
 
 from annotation.measures.estimate import Estimate
@@ -25,7 +25,7 @@ from modeling.wsg.published import TABLE_2
 from modeling.wsg.results import PAIRS, RESULTS, Results
 from modeling.wsg.settings import MODELS, DataSettings, preset_settings
 from modeling.wsg.training.experiment import train
-from modeling.wsg.training.ranking import Ranking
+from modeling.wsg.training.pair_table import read_pairs
 
 FOLDER = HOME / "wsg"
 # Half of en_wikipedia: 10 million words.
@@ -54,13 +54,9 @@ def run() -> Iterator[Case]:
 
 def _lead(dataset: Dataset, pairs: Path, baseline: str) -> Estimate:
     """Paired: both models were ranked on the same trials."""
-    numbers = {child.token: number for number, child in enumerate(dataset.children)}
-    rows = np.array([line.split("\t") for line in pairs.read_text("utf-8").splitlines()])
-    ours, theirs = (rows[(rows[:, 2] == model) & (rows[:, 3] == "1")] for model in ("prototype", baseline))
-    sources, targets = (np.array([numbers[token] for token in ours[:, column]]) for column in (0, 1))
-    verbs = np.array([child.verb for child in dataset.children])[targets]
-    differences = (ours[:, 4:].astype(float) - theirs[:, 4:].astype(float)) / 100
-    return Ranking(sources, targets, verbs, differences).mrr()
+    rankings = read_pairs(dataset, pairs)
+    ours, theirs = rankings["prototype", True], rankings[baseline, True]
+    return replace(ours, reciprocal_ranks=ours.reciprocal_ranks - theirs.reciprocal_ranks).mrr()
 
 
 def prepared(settings: DataSettings) -> Path:

@@ -94,6 +94,8 @@ def _median_seconds(milliseconds: list[int]) -> Estimate:
 
 def outlook(study: Study, people: list[Standing]) -> Outlook:
     to_do = study.slots.filter(judgment=None).count()
+    if not to_do:
+        return Outlook(0, Estimate(0), Estimate(0))
     speeds = [
         each.seconds.value
         for each in people

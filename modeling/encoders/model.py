@@ -52,24 +52,34 @@ class UsageModel:
         # The usages that were not in the cache.
         self.encoded = 0
 
+    @property
+    def seen(self) -> dict[str, list[str]] | None:
+        """The words that it was trained on, by language. None if that is unknown."""
+        return None if self.markers else self.card.seen if self.card else {}
+
     def vectors(self, words: Sequence[Word], progress: Progress = silent) -> list[np.ndarray]:
         """For each word, (usages, dimensions). Standardising is over all the words of one call."""
+        if not any(word.usages for word in words):
+            return [np.zeros((0, 0)) for _ in words]
+        return by_word(unit_vectors(self.states(words, progress).numpy(), self.standardise), words)
+
+    def states(self, words: Sequence[Word], progress: Progress = silent) -> torch.Tensor:
+        """(usages of all words, dimensions), as the model gives them."""
+        pooled = self._pooled(self.windows(words), progress)
+        with torch.no_grad():
+            return self.head(pooled) if self.head else pooled[:, 0]
+
+    def windows(self, words: Sequence[Word]) -> list[Window]:
         usages = [
             with_lemma(usage, bare_lemma(word.lemma)) if self.card and self.card.lemmatise else usage
             for word in words
             for usage in word.usages
         ]
-        if not usages:
-            return [np.zeros((0, 0)) for _ in words]
-        pooled = self._pooled(
-            windows(self.encoder.tokenizer, usages, self.encoder.window, self.markers), progress
-        )
-        with torch.no_grad():
-            found = self.head(pooled) if self.head else pooled[:, 0]
-        return np.split(
-            unit_vectors(found.numpy(), self.standardise),
-            np.cumsum([len(word.usages) for word in words])[:-1],
-        )
+        return windows(self.encoder.tokenizer, usages, self.encoder.window, self.markers)
+
+    def notes(self, lemmas: Sequence[str]) -> list[str]:
+        """What a report must say about how these words are read."""
+        return []
 
     def thresholds(self, language: str) -> list[float] | None:
         """The model's own, if it was trained with any."""
@@ -106,6 +116,10 @@ class UsageModel:
         self.encoded += len(missing)
         log.info("Encoded %d of %d usages; the rest were known", len(missing), len(cut))
         return pooled
+
+
+def by_word(rows: np.ndarray, words: Sequence[Word]) -> list[np.ndarray]:
+    return np.split(rows, np.cumsum([len(word.usages) for word in words])[:-1])
 
 
 def unit_vectors(vectors: np.ndarray, standardise: bool) -> np.ndarray:

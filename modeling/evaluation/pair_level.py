@@ -1,7 +1,7 @@
 """A model's scores of pairs held against the judgments, beside what people reach among themselves."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -56,6 +56,13 @@ class PairEvaluation:
     human_alpha: Estimate
 
 
+def readable(word: Word) -> Word:
+    """Without the usages that have no target, and their pairs."""
+    usages = {usage.identifier: usage for usage in word.usages if usage.has_target}
+    pairs = [pair for pair in word.pairs if pair.first in usages and pair.second in usages]
+    return replace(word, usages=list(usages.values()), pairs=pairs)
+
+
 def score_pairs(words: Sequence[Word], vectors: Sequence[np.ndarray], averaging: Averaging) -> ScoredPairs:
     """Each word has a unit vector for each of its usages."""
     lemmas, ends, scores, weights = [], [], [], []
@@ -75,8 +82,10 @@ def evaluate_pairs(
 ) -> PairEvaluation:
     """`labels` are the model's ratings. Only the pairs that are `counted` and rated enter the figures."""
     at = np.flatnonzero(counted & ~np.isnan(pairs.weights))
-    place = {(str(pairs.lemmas[row]), unordered(*pairs.ends[row])): row for row in at.tolist()}
-    ceilings = _ceilings(dataset, averaging, place, pairs.scores, labels)
+    ceilings = [
+        Ceiling(name, figures(own, own, rest), figures(pairs.scores[rows], labels[rows], rest))
+        for name, own, rest, rows in _against_the_rest(pairs, at, dataset, averaging)
+    ]
     return PairEvaluation(
         len(set(pairs.lemmas[at].tolist())),
         figures(pairs.scores[at], labels[at], pairs.weights[at], pairs.lemmas[at]),
@@ -97,51 +106,64 @@ def figures(
     whole, count = weights % 1 == 0, word.max() + 1
     tables = np.zeros((count, 4, 4), int)
     np.add.at(tables, (word[whole], weights[whole].astype(int) - 1, labels[whole].astype(int) - 1), 1)
-    draws = np.ones((1, count), int)  # how often each word is drawn: the real sample, then the resamples
-    if count >= WORDS_FOR_INTERVAL:
-        draws = np.vstack(
-            [draws, np.random.default_rng(0).multinomial(count, [1 / count] * count, RESAMPLES)]
-        )
-    rows = (np.repeat(np.arange(len(word)), each[word]) for each in draws)
-    spearmans = np.array([spearman(scores[at], weights[at]) for at in rows])
+    draws = _draws(count)
     alphas = alpha_of_tables(np.tensordot(draws, tables, 1))
     no_alpha = "all ratings are the same" if whole.any() else "no pair's weight is a whole number"
     return Figures(
         len(scores),
-        _estimate(spearmans, "the scores or the ratings do not vary"),
+        spearman_over_words(scores, weights, word),
         _estimate(alphas, no_alpha),
         tables.sum(0).tolist(),
     )
+
+
+def spearman_over_words(scores: np.ndarray, ratings: np.ndarray, words: np.ndarray) -> Estimate:
+    """Over the rows, with an interval that resamples their words."""
+    if not len(scores):
+        return Estimate.undefined("no scored pair has a rating")
+    word = np.unique(words, return_inverse=True)[1]
+    rows = (np.repeat(np.arange(len(word)), each[word]) for each in _draws(word.max() + 1))
+    spearmans = np.array([spearman(scores[at], ratings[at]) for at in rows])
+    return _estimate(spearmans, "the scores or the ratings do not vary")
+
+
+def _draws(words: int) -> np.ndarray:
+    """How often each word is drawn: in the real sample, and then in the resamples."""
+    real = np.ones((1, words), int)
+    if words < WORDS_FOR_INTERVAL:
+        return real
+    return np.vstack([real, np.random.default_rng(0).multinomial(words, [1 / words] * words, RESAMPLES)])
 
 
 def _estimate(values: np.ndarray, reason: str) -> Estimate:
     return Estimate.undefined(reason) if np.isnan(values[0]) else Estimate.bootstrapped(values[0], values[1:])
 
 
-def _ceilings(
-    dataset: Dataset,
-    averaging: Averaging,
-    place: Mapping[tuple[str, Ends], int],
-    scores: np.ndarray,
-    labels: np.ndarray,
-) -> list[Ceiling]:
+def annotators_spearman(
+    pairs: ScoredPairs, counted: np.ndarray, dataset: Dataset, averaging: Averaging
+) -> Estimate:
+    """The `human_spearman` of `evaluate_pairs`, alone."""
+    rows = _against_the_rest(pairs, np.flatnonzero(counted), dataset, averaging)
+    return _mean([(figures(own, own, rest).spearman, len(own)) for _, own, rest, _ in rows])
+
+
+def _against_the_rest(
+    pairs: ScoredPairs, at: np.ndarray, dataset: Dataset, averaging: Averaging
+) -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray]]:
+    """For each annotator who shares some pairs of `at`: own ratings, the others' weights, and the rows."""
+    place = {(str(pairs.lemmas[row]), unordered(*pairs.ends[row])): row for row in at.tolist()}
     judgments, ends = tabulate(dataset.words, dataset.annotators)
     given = judgments.collapsed()
     row_of_pair = np.full(len(ends), -1)
     for word, pair in zip(given.word.tolist(), given.pair.tolist(), strict=True):
         row_of_pair[pair] = place.get((dataset.words[word].lemma, ends[pair]), -1)
     given = given[row_of_pair[given.pair] >= 0]
-    ceilings = []
     for number, name in enumerate(dataset.annotators):
         own = given[(given.annotator == number) & (given.value > 0) & (given.value % 1 == 0)]
         rated, weights = edge_weights(given[given.annotator != number], averaging)
         shared, mine, theirs = np.intersect1d(own.pair, rated, return_indices=True)
         if len(shared):
-            values, rest, rows = own.value[mine], weights[theirs], row_of_pair[shared]
-            ceilings.append(
-                Ceiling(name, figures(values, values, rest), figures(scores[rows], labels[rows], rest))
-            )
-    return ceilings
+            yield name, own.value[mine], weights[theirs], row_of_pair[shared]
 
 
 def _mean(weighted: Sequence[tuple[Estimate, int]]) -> Estimate:

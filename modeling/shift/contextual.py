@@ -10,6 +10,7 @@ from annotation.measures.sense_change import sense_change
 from modeling.pairs.annotator import model_ratings, usual_thresholds, with_senses
 
 Method = Literal["apd", "prt", "clusters"]
+Chaining = Literal["prototype", "exemplar"]
 
 
 def two_sided(words: Sequence[Word], groupings: tuple[str, str]) -> tuple[list[Word], dict[str, str]]:

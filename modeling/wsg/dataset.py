@@ -4,8 +4,8 @@ import csv
 import gzip
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, astuple, dataclass, field, fields
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import asdict, astuple, dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Literal
@@ -16,7 +16,8 @@ import numpy as np
 from annotation.formats.errors import InputError
 from modeling.wsg.settings import DataSettings
 
-Split = Literal["train", "development", "test"]
+# An excluded verb is in pretraining like any other, and in nothing after that.
+Split = Literal["train", "development", "test", "excluded"]
 Role = Literal["both", "source", "target"]
 
 # The first tokens of every vocabulary. HIDDEN stands for a parent's form that is no child token.
@@ -80,6 +81,9 @@ class Dataset:
     usages: np.ndarray
     # The corpus's hash, and the versions of the parser and the tagger if they were used.
     provenance: dict[str, str] = field(default_factory=dict)
+    # Each verb's forms, which the text has as child tokens or as HIDDEN.
+    forms: dict[str, list[str]] = field(default_factory=dict)
+    language: str = "en"
 
     @property
     def vocabulary_size(self) -> int:
@@ -107,6 +111,18 @@ class Dataset:
         cuts = np.searchsorted(self.usage_children[chosen], np.arange(1, len(self.children)))
         return np.split(np.flatnonzero(chosen), cuts)
 
+    def verbs_of(self, words: Collection[str]) -> set[str]:
+        """Those that one of the words is a form of."""
+        return {verb for verb, forms in self.forms.items() if not {verb, *forms}.isdisjoint(words)}
+
+    def excluding(self, verbs: Collection[str]) -> "Dataset":
+        """With these verbs out of supervised training and its checks. Test verbs stay what they are."""
+        children = [
+            replace(child, split="excluded") if child.verb in verbs and child.split != "test" else child
+            for child in self.children
+        ]
+        return replace(self, children=children)
+
     def summary(self) -> Summary:
         return Summary(
             verbs=len({child.verb for child in self.children}),
@@ -132,6 +148,8 @@ class Dataset:
             "summary": asdict(self.summary()),
             "children": list(map(asdict, self.children)),
             "subwords": self.subwords,
+            "forms": self.forms,
+            "language": self.language,
         }
         (folder / DESCRIPTION).write_text(json.dumps(description))
         np.savez_compressed(
@@ -155,6 +173,8 @@ class Dataset:
                     children,
                     **arrays,
                     provenance=description["provenance"],
+                    forms=description["forms"],
+                    language=description["language"],
                 )
         except (OSError, ValueError, KeyError, TypeError, BadZipFile) as error:
             raise InputError(

@@ -19,8 +19,13 @@ class Locations:
 
 def locate(corpus: Corpus, settings: DataSettings, find: Callable[[str], str]) -> Locations:
     """`find` takes the name of a resource, and raises InputError if it is missing."""
+    if settings.senses == "study":
+        raise InputError("A study's senses come from its gold. Use: usagelab run wsg-data --study NAME")
     if (language := corpus.summary.analysis.base_language) != "en":
-        raise InputError(f"The senses come from the English WordNet, and this corpus is in '{language}'.")
+        raise InputError(
+            f"The senses come from the English WordNet, and this corpus is in '{language}'. "
+            "Set senses to study to use a study's senses."
+        )
     complete = corpus.has_senses and settings.senses == "synset"
     if settings.senses == "synset" and settings.tagger == "first" and not complete:
         raise InputError(

@@ -1,7 +1,7 @@
 """What a training run found, as plain values that the web process can read."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from modeling.training.curve import Point
@@ -50,6 +50,8 @@ class Results:
     held_out_perplexity: float
     curves: dict[str, list[Point]]
     hardware: str
+    # The verbs that were taken out of supervised training on request.
+    excluded: list[str] = field(default_factory=list)
 
     def before_and_after(self, model: str) -> list[Score]:
         return [score for score in self.scores if score.model == model]

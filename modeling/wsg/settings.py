@@ -8,12 +8,15 @@ from typing import Any, Literal
 from annotation.formats.errors import InputError
 from modeling.training.settings import check_numbers, setting
 
-Senses = Literal["domain", "synset"]
+Senses = Literal["domain", "synset", "study"]
 Partition = Literal["full", "leave-one-out"]
 Tagger = Literal["first", "contextual"]
 Similarity = Literal["distance", "dot"]
 Preset = Literal["tiny", "cpu", "paper"]
 Method = Literal["faithful", "improved"]
+
+Stage = Literal["pretrained", "mlm", "sts", "prototype", "exemplar"]
+StandIn = Literal["children", "mask"]
 
 MODELS = ("mlm", "sts", "prototype", "exemplar")
 CHAINING_MODELS = ("prototype", "exemplar")
@@ -22,7 +25,9 @@ CHAINING_MODELS = ("prototype", "exemplar")
 @dataclass(frozen=True)
 class DataSettings:
     senses: Senses = setting(
-        "domain", "domain: the WordNet supersense of the verb's object. synset: the verb's own WordNet sense."
+        "domain",
+        "domain: the WordNet supersense of the verb's object. synset: the verb's own WordNet sense. "
+        "study: the senses in a study's gold, for words of any kind and language.",
     )
     partition: Partition = setting(
         "full", "full: a child token for every sense. leave-one-out: one random sense against all the others."
@@ -43,6 +48,7 @@ class DataSettings:
     query_share: float = setting(
         0.2, "The share of usage sentences held out of pretraining as queries.", below=1
     )
+    background: int = setting(200_000, "With a study's senses: the most sentences taken from the corpus.")
     vocabulary: int = setting(8000, "Subwords. The child tokens come on top.", below=10**6)
     seed: int = setting(0, "For the split of the verbs and every sample.", least=0)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
 from tokenizers import AddedToken, Tokenizer
 from tokenizers.models import WordPiece
 from tokenizers.normalizers import BertNormalizer
@@ -12,7 +13,8 @@ from transformers import BertTokenizer
 
 from modeling.wsg.dataset import HIDDEN, SPECIAL_TOKENS
 
-LETTERS = 200
+# A script such as Chinese needs more letters than these to cover that share of its text.
+LETTERS, COVERAGE = 200, 0.999
 
 
 def learn_subwords(counts: Counter[str], size: int) -> list[str]:
@@ -23,7 +25,9 @@ def learn_subwords(counts: Counter[str], size: int) -> list[str]:
     for word, count in counts.items():
         for letter in learner.normalizer.normalize_str(word).replace(" ", ""):
             letters[letter] += count
-    alphabet = sorted(letter for letter, _ in letters.most_common(LETTERS))
+    shares = np.cumsum([count for _, count in letters.most_common()]) / letters.total()
+    needed = min(int(np.searchsorted(shares, COVERAGE)) + 1, size // 3)
+    alphabet = sorted(letter for letter, _ in letters.most_common(max(LETTERS, needed)))
     # The trainer numbers continuing letters in hash order and breaks ties by number. Listing them
     # beforehand makes the vocabulary the same every time.
     trainer = WordPieceTrainer(

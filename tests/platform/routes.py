@@ -142,6 +142,7 @@ ROUTES = {
         "console:token_revoke",
         "console:withdraw",
         "console:word",
+        "console:wsg_study",
     ],
 }
 

@@ -45,7 +45,7 @@ def stored(folder, text, name="text.txt", language="en"):
 
 def build(sentences, wordnet, settings):
     spawned = spawn(sentences, candidates(sentences, wordnet, settings), wordnet, settings)
-    return substitute(sentences, spawned, wordnet, settings)
+    return substitute(sentences, spawned, wordnet.inflections, settings)
 
 
 def decoded(dataset, start, end):

@@ -1,9 +1,6 @@
 """wsg-data and wsg-train through the command, the forms and their pages."""
 
 import json
-import lzma
-from itertools import islice
-from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
@@ -14,39 +11,13 @@ from annotation.formats.errors import InputError
 from modeling.training import loop
 from modeling.wsg.dataset import Dataset
 from tests.attempts import execute
-from tests.shared_data import real_data
+from tests.wsg.runs import DATA, launch
 from usagelab.accounts.models import User
 from usagelab.corpora.resources import resource_add
-from usagelab.corpora.services import corpus_create
 from usagelab.runs.kinds import KINDS
 from usagelab.runs.models import Run, State
 from usagelab.runs.services import run_create, run_retry
 from usagelab.storage import folder_fetch
-
-DATA = {"corpus": "brown", "senses": "synset", "min_usages": "4", "vocabulary": "500"}
-
-
-@pytest.fixture(scope="module")
-def brown(tmp_path_factory):
-    file = tmp_path_factory.mktemp("brown") / "brown.tsv"
-    with lzma.open(real_data("corpora/semcor/brown1.tsv.xz")) as whole:
-        file.write_bytes(b"".join(islice(whole, 30_000)))
-    return file
-
-
-def launch(panel, kind, values):
-    response = panel.post(reverse("console:launch", args=[kind]), values)
-    assert response.status_code == 302, response.context["form"].errors
-    run = execute(Run.objects.latest("pk"))
-    assert run.state == State.SUCCEEDED, run.error
-    return run
-
-
-@pytest.fixture
-def corpus(runnable, brown, resource, monkeypatch):
-    monkeypatch.setattr("usagelab.runs.tasks.run_task.apply_async", lambda *_, **__: None)
-    resource_add("wordnet", Path(resource("wordnet")))
-    execute(corpus_create("brown", {"files": [str(brown)], "language": "en", "analyser": "own"}, None).run)
 
 
 def test_from_a_corpus_to_table_2_by_command(installation, brown, resource):
@@ -66,7 +37,7 @@ def test_from_a_corpus_to_table_2_by_command(installation, brown, resource):
     assert f"MRR-{report['candidates']}, where chance is" in printed
     rows = [f"{s['model']}\t{s['supervised']:d}\t{s['mrr']:.2f}\t{s['sd']:.2f}" for s in report["scores"]]
     assert (home / "models/mrr.tsv").read_text().splitlines()[1:] == rows
-    assert (home / "models/report.html").read_text().count("data:image/svg+xml") == 2
+    assert (home / "models/report.html").read_text().count("data:image/svg+xml") == 3
     assert json.loads((home / "models/exemplar/config.json").read_text())["hidden_size"] == 16
 
 

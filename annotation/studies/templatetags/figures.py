@@ -18,6 +18,11 @@ def number(value: float, digits: int = 2) -> str:
 
 
 @register.filter
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+@register.filter
 def thousands(value: int) -> str:
     return f"{value:,}"
 

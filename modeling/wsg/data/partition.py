@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +24,10 @@ LEAST_VERBS = 6
 class Occurrence(NamedTuple):
     sentence: int
     verb: Mention
+
+
+# From (verb, parent, sense).
+Groups = dict[tuple[str, str, str], list[Occurrence]]
 
 
 @dataclass(frozen=True)
@@ -54,29 +58,34 @@ def candidates(sentences: Sequence[Sentence], wordnet: WordNet, settings: DataSe
 def spawn(
     sentences: Sequence[Sentence], tagged: Sequence[Occurrence], wordnet: WordNet, settings: DataSettings
 ) -> list[Spawned]:
-    inventory = _inventory(sentences, tagged, settings)
+    def gloss(parent: str, sense: str) -> str:
+        return wordnet.synset(sense).definition if sense in wordnet else sense
+
+    return partition(_grouped(sentences, tagged, settings), gloss, settings)
+
+
+def partition(groups: Groups, gloss: Callable[[str, str], str], settings: DataSettings) -> list[Spawned]:
+    """`gloss` explains a parent's sense."""
+    inventory = _inventory(groups, settings)
     splits = _split_verbs(sorted({verb for verb, _ in inventory}), settings)
     random = np.random.default_rng([settings.seed, 1])
     spawned = []
     for (verb, parent), occurrences in inventory.items():
         senses = list(occurrences)
-        groups: list[tuple[list[str], Role]] = [([sense], "both") for sense in senses]
+        tokens: list[tuple[list[str], Role]] = [([sense], "both") for sense in senses]
         if settings.partition == "leave-one-out":
             target = senses.pop(random.integers(len(senses)))
-            groups = [(senses, "source"), ([target], "target")]
-        for group, role in groups:
+            tokens = [(senses, "source"), ([target], "target")]
+        for group, role in tokens:
             name = "rest" if role == "source" else group[0].rpartition("%")[2].rstrip(":")
-            glosses = (wordnet.synset(sense).definition if sense in wordnet else sense for sense in group)
+            glosses = (gloss(parent, sense) for sense in group)
             token = f"<{parent.replace(' ', '_')}/{name}>"
             child = Child(token, parent, verb, group, " | ".join(glosses), role, splits[verb])
             spawned.append(Spawned(child, {sense: occurrences[sense] for sense in group}))
     return spawned
 
 
-def _inventory(
-    sentences: Sequence[Sentence], tagged: Sequence[Occurrence], settings: DataSettings
-) -> dict[tuple[str, str], dict[str, list[Occurrence]]]:
-    """From (verb, parent) to sense to occurrences, for the parents with two senses of enough usages."""
+def _grouped(sentences: Sequence[Sentence], tagged: Sequence[Occurrence], settings: DataSettings) -> Groups:
     groups = defaultdict(list)
     for occurrence in tagged:
         verb = occurrence.verb
@@ -87,6 +96,11 @@ def _inventory(
                 parent += " " + sentences[occurrence.sentence].words[verb.preposition].strip().lower()
         if sense:
             groups[verb.head, parent, sense].append(occurrence)
+    return groups
+
+
+def _inventory(groups: Groups, settings: DataSettings) -> dict[tuple[str, str], dict[str, list[Occurrence]]]:
+    """From (verb, parent) to sense to occurrences, for the parents with two senses of enough usages."""
     inventory: dict[tuple[str, str], dict[str, list[Occurrence]]] = defaultdict(dict)
     for (head, parent, sense), occurrences in sorted(groups.items()):
         if len(occurrences) >= settings.min_usages:
@@ -97,9 +111,10 @@ def _inventory(
 def _split_verbs(verbs: list[str], settings: DataSettings) -> dict[str, Split]:
     """By verb, so that "arrive at" and "arrive in" fall on one side."""
     if len(verbs) < LEAST_VERBS:
+        kind, source = ("words", "study") if settings.senses == "study" else ("verbs", "English corpus")
         raise InputError(
-            f"Only {len(verbs)} verbs have two senses with {settings.min_usages} usages each, and "
-            f"{LEAST_VERBS} are needed. Give a larger English corpus, or lower min_usages."
+            f"Only {len(verbs)} {kind} have two senses with {settings.min_usages} usages each, and "
+            f"{LEAST_VERBS} are needed. Give a larger {source}, or lower min_usages."
         )
     test, development = (max(2, round(len(verbs) * share)) for share in (TEST_SHARE, DEVELOPMENT_SHARE))
     # In the order of a hash, with the two at opposite ends: a development verb of one corpus is then

@@ -60,7 +60,9 @@ def prepare(
         word.sense = sense
 
     progress(0.9, "Putting in the child tokens")
-    dataset, examples = substitute(sentences, spawn(sentences, found, wordnet, settings), wordnet, settings)
+    dataset, examples = substitute(
+        sentences, spawn(sentences, found, wordnet, settings), wordnet.inflections, settings
+    )
     dataset.provenance.update(provenance)
     dataset.save(out)
     write_examples(examples, out)

@@ -1,10 +1,9 @@
 """Put child tokens in place of their parents, hold out the queries, and turn the text into token ids."""
 
 import hashlib
-import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 
@@ -12,25 +11,31 @@ import numpy as np
 
 from modeling.wsg.data.partition import Occurrence, Spawned
 from modeling.wsg.data.sentences import WIKITEXT_UNKNOWN, Sentence
-from modeling.wsg.data.wordnet import WordNet
-from modeling.wsg.dataset import HIDDEN, SPECIAL_TOKENS, UNKNOWN, Dataset, Example
+from modeling.wsg.dataset import SPECIAL_TOKENS, UNKNOWN, Dataset, Example
+from modeling.wsg.hiding import HIDDEN_WORD, Forms
 from modeling.wsg.settings import DataSettings
 from modeling.wsg.tokenizer import learn_subwords, make_tokenizer
 
-HIDDEN_WORD, UNKNOWN_WORD = SPECIAL_TOKENS[HIDDEN], SPECIAL_TOKENS[UNKNOWN]
+UNKNOWN_WORD = SPECIAL_TOKENS[UNKNOWN]
 
 
 def substitute(
-    sentences: Sequence[Sentence], spawned: Sequence[Spawned], wordnet: WordNet, settings: DataSettings
+    sentences: Sequence[Sentence],
+    spawned: Sequence[Spawned],
+    inflect: Callable[[str], set[str]],
+    settings: DataSettings,
+    background: Iterable[int] = (),
 ) -> tuple[Dataset, list[Example]]:
-    """The dataset keeps the sentences that hold a child token."""
+    """The dataset keeps the sentences that hold a child token, and those whose numbers are `background`."""
     # Sentence number to word position to child number.
     children: dict[int, dict[int, int]] = defaultdict(dict)
     for child, each in enumerate(spawned):
         for number, verb in chain(*each.occurrences.values()):
             children[number][verb.position] = child
-    hider = _Hider({each.child.verb for each in spawned}, wordnet, settings.keep_homographs)
-    texts = {number: hider.words(sentences[number], children[number]) for number in sorted(children)}
+    forms = {each.child.verb: sorted(inflect(each.child.verb)) for each in spawned}
+    hider = _Hider(forms, settings.keep_homographs)
+    kept = sorted({*children, *background})
+    texts = {number: hider.words(sentences[number], children[number]) for number in kept}
 
     sampled = _sample(spawned, settings)
     held_out = _hold_out(texts, {occurrence.sentence for _, _, occurrence in sampled}, settings)
@@ -61,6 +66,7 @@ def substitute(
         np.array(starts),
         np.array([number in held_out for number in texts]),
         np.array([places[number, verb.position] for _, _, (number, verb) in sampled]),
+        forms=forms,
     )
     examples = [
         Example(
@@ -79,17 +85,10 @@ def substitute(
 class _Hider:
     """Takes every trace of the parent verbs out of a sentence."""
 
-    def __init__(self, verbs: set[str], wordnet: WordNet, keep_homographs: bool) -> None:
-        self.verbs = verbs
-        self.forms = {form for verb in verbs for form in wordnet.inflections(verb)}
-        self.hide_forms = cache(self._hide_forms)
+    def __init__(self, forms: dict[str, list[str]], keep_homographs: bool) -> None:
+        self.verbs, hidden = forms.keys(), Forms(chain(*forms.values()))
+        self.hide_forms = cache(lambda word: hidden.hide(_lowered(word)))
         self.plain = cache(_lowered) if keep_homographs else self.hide_forms
-
-    def _hide_forms(self, word: str) -> str:
-        if (word := _lowered(word)) in self.forms:
-            return HIDDEN_WORD
-        # Also inside phrases and compounds, such as "well-known".
-        return re.sub(r"[^\W_]+", lambda part: HIDDEN_WORD if part[0] in self.forms else part[0], word)
 
     def words(self, sentence: Sentence, children: dict[int, int]) -> list[str]:
         """A word for each of the sentence's; a preposition that a child token absorbs is empty."""

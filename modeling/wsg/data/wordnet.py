@@ -74,9 +74,39 @@ class WordNet:
         return self._senses.get((lemma, pos), [])
 
     def synset(self, key: str) -> Synset:
-        data, start = self._data[key_pos(key)], self._offsets[key]
-        gloss = data[start : data.index(b"\n", start)].decode("utf-8").partition(" | ")[2]
+        gloss = self._line(key_pos(key), self._offsets[key]).partition(" | ")[2]
         return Synset(gloss.partition('"')[0].strip(" ;:"), tuple(re.findall(r'"([^"]+)"', gloss)))
+
+    def wu_palmer(self, first: str, second: str) -> float:
+        """The similarity of two senses of one part of speech. Verbs get a common root above their own."""
+        pos = key_pos(first)
+        above, other = (self._ancestors(pos, self._offsets[key]) for key in (first, second))
+        if not (shared := above.keys() & other.keys()):
+            return 2 / (max(above.values()) + max(other.values()) + 4)
+        depth, lowest = max((self._depth(pos, offset), offset) for offset in shared)
+        return 2 * depth / (above[lowest] + other[lowest] + 2 * depth)
+
+    def _line(self, pos: str, offset: int) -> str:
+        data = self._data[pos]
+        return data[offset : data.index(b"\n", offset)].decode("utf-8")
+
+    def _hypernyms(self, pos: str, offset: int) -> list[int]:
+        return list(map(int, re.findall(r" @i? (\d{8}) ", self._line(pos, offset).partition(" | ")[0])))
+
+    def _ancestors(self, pos: str, offset: int) -> dict[int, int]:
+        """The fewest steps up to each, itself included."""
+        steps, queue = {offset: 0}, [offset]
+        for synset in queue:
+            for hypernym in self._hypernyms(pos, synset):
+                if hypernym not in steps:
+                    steps[hypernym] = steps[synset] + 1
+                    queue.append(hypernym)
+        return steps
+
+    def _depth(self, pos: str, offset: int, below: frozenset[int] = frozenset()) -> int:
+        """On the longest path from a root, which has the depth 1. WordNet 3.0 has a cycle among its verbs."""
+        above = set(self._hypernyms(pos, offset)) - below
+        return 1 + max((self._depth(pos, hypernym, below | {offset}) for hypernym in above), default=0)
 
     def inflections(self, verb: str) -> set[str]:
         """The regular forms, and those that WordNet lists, which include doubled consonants."""

@@ -5,19 +5,23 @@ import torch
 
 from modeling.wsg.settings import CHAINING_MODELS
 from modeling.wsg.training.network import Network
-from modeling.wsg.training.ranking import Ranking, Trials
+from modeling.wsg.training.ranking import Ranking, Scorer, Trials
 
 
 @torch.no_grad()
 def evaluate(network: Network, model: str, trials: Trials) -> Ranking:
+    return trials.rank(scorer(network, model, trials.pairs.sources))
+
+
+def scorer(network: Network, model: str, sources: np.ndarray) -> Scorer:
+    """Call and use it without gradients."""
     network.eval()
-    sources = trials.pairs.sources
     if model in CHAINING_MODELS:
         most = network.settings.test_support
         supports = network.supports([network.dataset.supports[source][:most] for source in sources])
-        return trials.rank(lambda queries, _: network.chain(model, queries, supports).cpu().numpy())
+        return lambda queries, _: network.chain(model, queries, supports).cpu().numpy()
     if model == "mlm":
-        return trials.rank(lambda queries, _: network.infilling(queries).cpu().numpy()[:, sources])
+        return lambda queries, _: network.infilling(queries).cpu().numpy()[:, sources]
 
     def substitution(queries: np.ndarray, needed: np.ndarray) -> np.ndarray:
         """Each of these scores costs a pass through the encoder."""
@@ -26,4 +30,4 @@ def evaluate(network: Network, model: str, trials: Trials) -> Ranking:
         scores[needed] = network.substitution(queries, rows, sources[columns]).cpu().numpy()
         return scores
 
-    return trials.rank(substitution)
+    return substitution

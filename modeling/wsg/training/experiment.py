@@ -19,6 +19,7 @@ from modeling.wsg.training.context_start import start_from_contexts
 from modeling.wsg.training.evaluation import evaluate
 from modeling.wsg.training.network import Network
 from modeling.wsg.training.objectives import Pretraining, Supervised
+from modeling.wsg.training.pair_table import write_pairs
 from modeling.wsg.training.pairs import Pairs
 from modeling.wsg.training.ranking import Ranking, Trials
 
@@ -104,8 +105,9 @@ def train(
         held_out_perplexity=math.exp(loss),
         curves=curves,
         hardware=str(hardware),
+        excluded=sorted({child.verb for child in dataset.children if child.split == "excluded"}),
     )
-    _write_pairs(dataset, rankings, out / PAIRS)
+    write_pairs(dataset, rankings, out / PAIRS)
     results.save(out)
     return results
 
@@ -116,13 +118,3 @@ def _score(model: str, supervised: bool, ranking: Ranking) -> Score:
     return Score(
         model, supervised, float(by_set.mean()), float(by_set.std(ddof=1)), interval.low, interval.high
     )
-
-
-def _write_pairs(dataset: Dataset, rankings: dict[tuple[str, bool], Ranking], file: Path) -> None:
-    tokens = [child.token for child in dataset.children]
-    rows = (
-        f"{tokens[source]}\t{tokens[target]}\t{model}\t{supervised:d}\t{mrr:.2f}\n"
-        for (model, supervised), ranking in rankings.items()
-        for (source, target), mrr in ranking.by_pair().items()
-    )
-    file.write_text("source\ttarget\tmodel\tsupervised\tmrr\n" + "".join(rows), "utf-8")

@@ -1,5 +1,6 @@
 """BERT on one dataset, and the four models' scores for a source token in a query."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from torch import Tensor, nn
 from transformers import BertConfig, BertForMaskedLM
 
 from modeling.training.hardware import Hardware
+from modeling.wsg.card import WsgCard
 from modeling.wsg.dataset import MASK, PAD, Dataset
 from modeling.wsg.settings import TrainSettings
 from modeling.wsg.tokenizer import make_tokenizer
@@ -92,14 +94,22 @@ class Network(nn.Module):
 
     def publish(self, folder: Path) -> None:
         """A model and a tokenizer that `from_pretrained` loads."""
-        with torch.no_grad():
-            self.bert.config.update(
-                {"wsg_similarity": self.settings.similarity, "wsg_scale": float(self.scale)}
-            )
         self.bert.save_pretrained(folder)
+        with torch.no_grad():
+            WsgCard.of(self.dataset, self.settings.similarity, float(self.scale)).save(folder)
         tokenizer = make_tokenizer(self.dataset.subwords, [child.token for child in self.dataset.children])
         tokenizer.model_max_length = self.settings.max_tokens
         tokenizer.save_pretrained(folder)
+
+    @torch.no_grad()
+    def restore(self, folder: Path) -> "Network":
+        """Take on a published model's weights, to score with."""
+        self.bert.load_state_dict(BertForMaskedLM.from_pretrained(folder, use_safetensors=True).state_dict())
+        if self.settings.learn_temperature and (card := WsgCard.find(folder)):
+            self.coldness.fill_(
+                math.log(card.scale * self.settings.width / FIRST_CONTRAST) / TEMPERATURE_PACE
+            )
+        return self.eval()
 
     def _batch(self, usages: np.ndarray) -> Batch:
         return usage_batch(self.dataset, usages, self.settings.max_tokens)

@@ -1,6 +1,6 @@
 """Section 5.2: the rank of the true source among sources of other verbs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +24,9 @@ class Ranking:
     targets: np.ndarray
     verbs: np.ndarray
     reciprocal_ranks: np.ndarray  # (trials, sets of negatives)
+
+    def __getitem__(self, rows: np.ndarray) -> "Ranking":
+        return Ranking(self.sources[rows], self.targets[rows], self.verbs[rows], self.reciprocal_ranks[rows])
 
     @property
     def weights(self) -> np.ndarray:
@@ -51,9 +54,19 @@ class Ranking:
 class Trials:
     """The same queries and the same negatives for every model that is ranked."""
 
-    def __init__(self, pairs: Pairs, most_queries: int, seed: int, sets: int = NEGATIVE_SETS) -> None:
+    def __init__(
+        self,
+        pairs: Pairs,
+        most_queries: int,
+        seed: int,
+        sets: int = NEGATIVE_SETS,
+        targets: Sequence[int] | None = None,
+    ) -> None:
+        """Of all the split's targets, unless some are given."""
         self.pairs, self.seed, self.sets = pairs, seed, sets
-        queries = [pairs.dataset.queries[target] for target in pairs.targets]
+        queries = [
+            pairs.dataset.queries[target] for target in (pairs.targets if targets is None else targets)
+        ]
         # Every target's first query, then every target's second, and so on.
         turns = np.concatenate([np.arange(len(usages)) for usages in queries])
         order = np.lexsort((np.random.default_rng(seed).random(len(turns)), turns))

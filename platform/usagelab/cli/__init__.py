@@ -17,6 +17,7 @@ COMMANDS = {
     "cluster": ("senses", "Sort each word's usages into senses."),
     "adapt": ("senses", "Let a study choose its own pairs, within a budget."),
     "sample": ("sampling", "Make a study from words of two corpora."),
+    "sample-senses": ("sampling", "Make a study from a dataset for word sense generation."),
     "counts": ("studies", "Store corpus counts for a study's frequency baseline."),
     "corpus": ("corpora", "Add, search, list and delete corpora."),
     "resource": ("resources", "Name a model or other files for runs to use."),

@@ -5,9 +5,11 @@ import click
 from annotation.formats.errors import InputError
 from annotation.sampling.pairs import PAIRS_PER_CELL
 from annotation.studies.selectors import study_progress
+from modeling.wsg.sense_pairs import PAIRS, PARENTS
 from usagelab.cli.terminal import busy
 from usagelab.corpora.access import corpus_named
 from usagelab.corpora.sampling import MAX_PAIRS_PER_CELL, Design, design_check, split_words, study_sample
+from usagelab.runs.wsg_studies import MAX_PAIRS, MAX_PARENTS, study_from_dataset
 
 
 @click.command("sample")
@@ -41,3 +43,15 @@ def sample(
         study = study_sample(design, name, None)
     size = study_progress(study)
     click.echo(f"Made {study}: {size.words:,} words, {size.usages:,} usages, {size.pairs:,} pairs.")
+
+
+@click.command("sample-senses")
+@click.argument("data", metavar="RUN")
+@click.option("--study", "name", required=True, help="The new study's name.")
+@click.option("--parents", type=click.IntRange(1, MAX_PARENTS), default=PARENTS, show_default=True)
+@click.option("--pairs", type=click.IntRange(1, MAX_PAIRS), default=PAIRS, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+def sample_senses(data: str, name: str, parents: int, pairs: int, seed: int) -> None:
+    """Make a study of pairs between source and target senses in the wsg-data run RUN."""
+    study = study_from_dataset(data, name, parents, pairs, seed, None)
+    click.echo(f"Made {study}, with {study.words.count():,} words.")

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
+from django.http import Http404
 from django.template.loader import render_to_string
 
 from annotation.formats.tables import defuse, write_table
@@ -112,7 +114,10 @@ def _html(run: Run, report: Report | None) -> str:
     if report:
         context |= report_context(report) | {"scatter": data_address(partial(report_scatter, report))}
     if page := RESULTS.get(run.kind):
-        figures = {name: data_address(partial(make, run)) for name, make in page.figures.items()}
+        figures = {}
+        for name, make in page.figures.items():
+            with suppress(Http404):
+                figures[name] = data_address(partial(make, run))
         context |= page.context(run, None) | {"result_template": page.template, "figures": figures}
     return render_to_string("console/report_file.html", context)
 

@@ -18,6 +18,7 @@ from usagelab.console.views import (
     senses,
     studies,
     tokens,
+    wsg,
 )
 
 app_name = "console"
@@ -73,6 +74,7 @@ urlpatterns = [
     path("runs/<int:run_id>/files/<path:name>", runs.file, name="run_file"),
     path("runs/<int:run_id>/figures/<slug:name>.<slug:extension>", runs.figure, name="run_figure"),
     path("runs/<int:run_id>/graphs/<int:word_id>/", graphs.model_graph, name="model_graph"),
+    path("runs/<int:run_id>/study/", wsg.study, name="wsg_study"),
     path("runs/<int:run_id>/compare/", reports.compare, name="compare"),
     path("reports/<int:report_id>/", reports.report_page, name="report"),
     path("reports/<int:report_id>/report.<slug:extension>", reports.file, name="report_file"),

@@ -113,5 +113,7 @@ class Kind:
     freezes: bool = True
     # Whether its runs stand on their study's leaderboard, and so can be swept.
     ranked: bool = False
-    # False for a kind that another page starts.
+    # False for a kind that is started from an earlier run's page, and has no card under Runs.
+    offered: bool = True
+    # False for a kind that has a form and a command of its own.
     listed: bool = True

@@ -7,16 +7,21 @@ import re
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from annotation.formats.errors import InputError
+from annotation.formats.text import clean_word
+from annotation.studies.access import studies_managed
+from annotation.studies.models import Study
 from usagelab.accounts.models import User
 from usagelab.corpora.access import corpora_ready, corpus_named
 from usagelab.corpora.models import Resource
 from usagelab.runs.access import runs_visible
+from usagelab.runs.kind import Names
 from usagelab.runs.models import Run, State
 from usagelab.storage import folder_fetch
 
@@ -57,6 +62,21 @@ class FinishedRun(Reference):
         if run is None:
             raise InputError(f"'{value}' is not the number of a finished {' or '.join(self.kinds)} run.")
         return str(run.pk), run
+
+
+class StudyName(Reference):
+    def choices(self, user: User | None) -> list[tuple[str, str]]:
+        studies = studies_managed(user) if user else Study.objects.all()
+        return [(name, name) for name in studies.values_list("name", flat=True)]
+
+    def resolve(self, value: str, user: User | None) -> tuple[str, None]:
+        known = dict(self.choices(user))
+        if clean_word(value) not in known:
+            raise InputError(f"There is no study named '{value}'. There are: {', '.join(known) or 'none'}.")
+        return clean_word(value), None
+
+
+Studies = Annotated[Names, StudyName()]
 
 
 class ModelName(Reference):

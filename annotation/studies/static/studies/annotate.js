@@ -191,8 +191,14 @@ function show(pair) {
     const passage = PASSAGES[side];
     const marked = (text) => Object.assign(document.createElement("mark"), { textContent: text });
     passage.replaceChildren(...pieces.map((text, at) => (at % 2 ? marked(text) : text)));
-    passage.scrollTop = (passage.querySelector("mark")?.offsetTop ?? 0) - passage.clientHeight / 2 + 16;
   });
+  centreTargets();
+}
+
+function centreTargets() {
+  for (const passage of PASSAGES) {
+    passage.scrollTop = (passage.querySelector("mark")?.offsetTop ?? 0) - passage.clientHeight / 2 + 16;
+  }
 }
 
 document.addEventListener("keydown", (event) => {
@@ -238,6 +244,12 @@ $("back").addEventListener("click", () => move(-1));
 $("forward").addEventListener("click", () => move(1));
 $("explain").addEventListener("click", () => $("guide").showModal());
 
+// Only for a new width: a phone changes the height whenever its address bar slides.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (width !== innerWidth) centreTargets();
+  width = innerWidth;
+});
 addEventListener("online", sync);
 addEventListener("beforeunload", (event) => {
   // Only a reminder where the outbox outlives the tab: it is sent on the next visit.

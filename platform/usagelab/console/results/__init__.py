@@ -7,7 +7,9 @@ from usagelab.console.results import (
     shift,
     shift_contextual,
     terms,
+    wsg_analyses,
     wsg_data,
+    wsg_judged,
     wsg_train,
 )
 from usagelab.console.results.page import ResultPage
@@ -24,4 +26,8 @@ RESULTS = {
     "terms": terms.PAGE,
     "wsg-data": wsg_data.PAGE,
     "wsg-train": wsg_train.PAGE,
+    "wsg-analyse": wsg_analyses.PAGE,
+    "wsg-explore": ResultPage("console/results/wsg_explore.html"),
+    "wsg-score": wsg_judged.SCORE_PAGE,
+    "wsg-relatedness": wsg_judged.RELATEDNESS_PAGE,
 }

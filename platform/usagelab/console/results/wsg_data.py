@@ -26,7 +26,7 @@ class Family:
 
 
 def context(run: Run, query: QueryDict | None) -> dict[str, Any]:
-    table = {"published": TABLE_1[run.settings["senses"], run.settings["partition"]]}
+    table = {"published": TABLE_1.get((run.settings["senses"], run.settings["partition"]))}
     if query is None:
         return table
     with default_storage.open(f"{run.prefix}/{DESCRIPTION}") as file:

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from modeling.wsg.published import TABLE_2
 from modeling.wsg.results import TITLES, Results
 from modeling.wsg.settings import MODELS
+from usagelab.console.results import wsg_analyses
 from usagelab.console.results.page import ResultPage
 from usagelab.runs.models import Run
 
@@ -19,9 +20,14 @@ READER = TypeAdapter(Results)
 
 def context(run: Run, query: QueryDict | None) -> dict[str, Any]:
     results = READER.validate_python(run.result)
-    published = TABLE_2[results.senses, results.partition]
-    rows = [(TITLES[model], results.before_and_after(model), published[model]) for model in MODELS]
-    return {"results": results, "rows": rows, "used": run.result["training"]}
+    published = TABLE_2.get((results.senses, results.partition), {})
+    rows = [
+        (TITLES[model], results.before_and_after(model), published.get(model, (None, None)))
+        for model in MODELS
+    ]
+    return {"results": results, "rows": rows, "used": run.result["training"]} | wsg_analyses.context(
+        run, query
+    )
 
 
 def mrr(run: Run) -> "Figure":
@@ -36,4 +42,6 @@ def curves(run: Run) -> "Figure":
     return loss_curves(READER.validate_python(run.result))
 
 
-PAGE = ResultPage("console/results/wsg_train.html", context, {"mrr": mrr, "curves": curves})
+PAGE = ResultPage(
+    "console/results/wsg_train.html", context, {"mrr": mrr, "curves": curves, **wsg_analyses.FIGURES}
+)

@@ -41,7 +41,11 @@ def run_list(request: Request, study_id: int | None = None) -> HttpResponse:
     runs = study.runs.all() if study else runs_visible(request.user)
     reports = Prefetch("reports", Report.objects.select_related("gold").defer("gold__stored_summary"))
     runs = runs.select_related("study").defer("result").prefetch_related(reports)
-    kinds = [kind for kind in KINDS.values() if kind.listed and not (study and kind.study == "none")]
+    kinds = [
+        kind
+        for kind in KINDS.values()
+        if kind.listed and kind.offered and not (study and kind.study == "none")
+    ]
     page = Paginator(runs, RUNS_ON_PAGE).get_page(request.GET.get("page"))
     return render(request, "console/runs.html", {"study": study, "runs": page, "kinds": kinds})
 
@@ -58,6 +62,7 @@ def launch(request: Request, kind_name: str) -> HttpResponse:
     if study:  # a study drawn from corpora has their names for its groupings
         first, second = (study.grouping_names.get(code) for code in GROUPINGS)
         initial |= {"source": first, "target": second, "general": first, "domain": second}
+        initial |= {"senses": "study"}
     initial |= (copied.settings if copied else request.GET.dict()) | {"study": study}
     form = SettingsForm(kind.settings, request.user, request.POST or None, request.FILES or None, initial)
     if kind.study != "none":

@@ -10,7 +10,11 @@ from usagelab.runs.kinds import (
     shift_spaces,
     shift_upload,
     terms,
+    wsg_analyse,
     wsg_data,
+    wsg_explore,
+    wsg_relatedness,
+    wsg_score,
     wsg_train,
 )
 
@@ -27,6 +31,10 @@ KINDS = {
         terms.KIND,
         wsg_data.KIND,
         wsg_train.KIND,
+        wsg_score.KIND,
+        wsg_relatedness.KIND,
+        wsg_explore.KIND,
+        wsg_analyse.KIND,
         corpus.KIND,
         cluster.KIND,
     )

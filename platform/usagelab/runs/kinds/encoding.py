@@ -7,8 +7,11 @@ from pydantic import Field
 
 from annotation.formats.dataset import Usage
 from annotation.formats.errors import InputError
+from annotation.studies.models import Gold
 from modeling.encoders.choices import DEFAULT_ENCODER, DEFAULT_WINDOW, Choices, Pooling
 from modeling.evaluation.leakage import seen_among
+from modeling.wsg.card import WsgCard
+from modeling.wsg.settings import Stage, StandIn
 from usagelab.accounts.models import User
 from usagelab.runs.kind import ADVANCED, Job, Settings
 from usagelab.runs.models import Run
@@ -18,8 +21,8 @@ from usagelab.storage import folder_fetch
 if TYPE_CHECKING:
     from modeling.encoders.model import UsageModel
 
-# The kinds of run that leave a model, and the folder among their files that holds it.
-MODEL_FOLDERS = {"pair-train": "model"}
+KINDS_WITH_MODEL = ("pair-train", "wsg-train")
+PAIR_MODEL_FOLDER = "model"
 WORDS_IN_WARNING = 20
 
 
@@ -27,25 +30,43 @@ class EncoderName(Reference):
     """The number of a run that left a model, or else a `ModelName`."""
 
     def resolve(self, value: str, user: User | None) -> tuple[str, Run | None]:
-        return (FinishedRun(tuple(MODEL_FOLDERS)) if value.isdecimal() else ModelName()).resolve(value, user)
+        return (FinishedRun(KINDS_WITH_MODEL) if value.isdecimal() else ModelName()).resolve(value, user)
 
 
-def encoder_location(value: str) -> str:
+def encoder_location(value: str, stage: Stage) -> str:
     if not value.isdecimal():
         return model_location(value)
     run = Run.objects.get(pk=value)
-    return str(folder_fetch(run.prefix) / MODEL_FOLDERS[run.kind])
+    return str(folder_fetch(run.prefix) / (stage if run.kind == "wsg-train" else PAIR_MODEL_FOLDER))
+
+
+def check_not_its_senses(model: str, gold: Gold | None) -> None:
+    """The model's child tokens would be the gold's own answers."""
+    trained = Run.objects.filter(pk=model) if model.isdecimal() else Run.objects.none()
+    if gold and trained.filter(inputs__kind="wsg-data", inputs__study=gold.study).exists():
+        raise InputError(f"The study {gold.study} supplied this model's senses, so it cannot test the model.")
+
+
+StandInSetting = Annotated[
+    StandIn,
+    Field(
+        description="How a wsg-train model reads a word that it knows only as child tokens: as the mean of "
+        "their embeddings, or as the mask token.",
+        json_schema_extra=ADVANCED,
+    ),
+]
 
 
 class EncoderSettings(Settings):
     model: Annotated[str, EncoderName()] = Field(
         DEFAULT_ENCODER,
-        description="A Hugging Face encoder, a registered folder, or the number of a pair-train run. The "
-        "default knows 100 languages and downloads 1.1 GB once.",
+        description="A Hugging Face encoder, a registered folder, or the number of a pair-train or wsg-train "
+        "run. The default knows 100 languages and downloads 1.1 GB once.",
     )
     layer: int | None = Field(
         None,
-        description="1 is the first layer and -1 the last. Empty takes -2, or -1 with markers.",
+        description="1 is the first layer and -1 the last. Empty takes -2, or -1 with markers or a "
+        "wsg-train model.",
         json_schema_extra=ADVANCED,
     )
     pooling: Pooling = Field(
@@ -71,6 +92,16 @@ class EncoderSettings(Settings):
         description="Leave out usages with an empty target span, instead of failing.",
         json_schema_extra=ADVANCED,
     )
+    stage: Stage = Field(
+        "prototype",
+        description="Which model of a wsg-train run: the pretrained one, or one after supervised training.",
+        json_schema_extra=ADVANCED,
+    )
+    stand_in: StandInSetting = "children"
+
+    def check(self, gold: Gold | None) -> None:
+        check_not_its_senses(self.model, gold)
+        super().check(gold)
 
     def empty_targets(self, usages: Iterable[Usage]) -> list[str]:
         """A warning if some will be left out."""
@@ -85,19 +116,23 @@ class EncoderSettings(Settings):
     def load(self, job: Job) -> "UsageModel":
         job.progress(0, "Loading the model, which is downloaded the first time")
         from modeling.encoders.model import UsageModel
+        from modeling.wsg.usage_model import WsgModel
 
         choices = Choices(self.layer, self.window, self.pooling, self.standardise)
-        return UsageModel(encoder_location(self.model), choices, job.cache)
+        location = encoder_location(self.model, self.stage)
+        if card := WsgCard.find(location):
+            return WsgModel(location, card, choices, self.stand_in, job.cache)
+        return UsageModel(location, choices, job.cache)
 
 
 def seen_words(
     model: "UsageModel", lemmas: Sequence[str], language: str, ranked: bool = True
 ) -> tuple[list[str] | None, list[str]]:
     """Those of the words that the model was trained on, or None if that is unknown; and warnings."""
-    if model.markers:
+    if model.seen is None:
         return None, ["This model may have been trained on these words. Check its training data."]
-    seen = seen_among(lemmas, language, model.card.seen) if model.card else []
-    return seen, seen_warning(seen, len(lemmas), ranked)
+    seen = seen_among(lemmas, language, model.seen)
+    return seen, seen_warning(seen, len(lemmas), ranked) + model.notes(lemmas)
 
 
 def seen_warning(seen: Sequence[str], words: int, ranked: bool = True) -> list[str]:

@@ -37,6 +37,7 @@ class ModelWord:
 
 class AnnotateSettings(EncoderSettings):
     def check(self, gold: Gold | None) -> None:
+        super().check(gold)
         if gold and not gold.summary.usages:
             raise InputError("This study has word scores but no usages to rate.")
 

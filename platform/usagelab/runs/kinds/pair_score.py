@@ -10,7 +10,7 @@ from annotation.formats.errors import InputError
 from annotation.formats.tables import defuse, write_table
 from annotation.studies.golds import gold_dataset
 from annotation.studies.models import Gold
-from modeling.evaluation.pair_level import ScoredPairs, evaluate_pairs, score_pairs
+from modeling.evaluation.pair_level import ScoredPairs, evaluate_pairs, readable, score_pairs
 from modeling.pairs.annotator import usual_thresholds
 from modeling.pairs.thresholds import held_out_labels, labels
 from modeling.progress import part
@@ -20,6 +20,7 @@ from usagelab.runs.kinds.encoding import EncoderSettings, seen_words
 
 class PairScoreSettings(EncoderSettings):
     def check(self, gold: Gold | None) -> None:
+        super().check(gold)
         if gold and not gold.summary.pairs:
             raise InputError("This study has no pairs to score.")
 
@@ -30,7 +31,7 @@ def work(settings: PairScoreSettings, job: Job) -> Outcome:
     dataset, averaging, language = gold_dataset(gold), gold.rules.averaging, gold.study.language
     paired = [_paired(word) for word in dataset.words]
     warnings = settings.empty_targets(usage for word in paired for usage in word.usages)
-    words = [word for word in map(_readable, paired) if word.pairs]
+    words = [word for word in map(readable, paired) if word.pairs]
     if not words:
         raise InputError("Every pair has a usage with an empty target span.")
     model = settings.load(job)
@@ -67,12 +68,6 @@ def work(settings: PairScoreSettings, job: Job) -> Outcome:
 def _paired(word: Word) -> Word:
     ends = {end for pair in word.pairs for end in (pair.first, pair.second)}
     return replace(word, usages=[usage for usage in word.usages if usage.identifier in ends])
-
-
-def _readable(word: Word) -> Word:
-    usages = {usage.identifier: usage for usage in word.usages if usage.has_target}
-    pairs = [pair for pair in word.pairs if pair.first in usages and pair.second in usages]
-    return replace(word, usages=list(usages.values()), pairs=pairs)
 
 
 def _table(pairs: ScoredPairs, rated: np.ndarray) -> str:

@@ -9,35 +9,18 @@ from typing import Annotated
 from pydantic import Field, create_model
 
 from annotation.formats.errors import InputError
-from annotation.formats.text import clean_word
-from annotation.studies.access import studies_managed
 from annotation.studies.golds import gold_dataset, gold_freeze
 from annotation.studies.models import Gold, Study
 from modeling.pairs.dataset import PairDataset
 from modeling.pairs.preparation import Source, prepare
 from modeling.pairs.settings import ENCODERS, PairSettings, Preset, preset_settings
 from usagelab.accounts.models import User
-from usagelab.runs.kind import Job, Kind, Names, Outcome
-from usagelab.runs.kinds.encoding import MODEL_FOLDERS
+from usagelab.runs.kind import Job, Kind, Outcome
+from usagelab.runs.kinds.encoding import PAIR_MODEL_FOLDER
 from usagelab.runs.kinds.presets import OverridingSettings, overrides
-from usagelab.runs.references import ModelName, Reference, model_location
+from usagelab.runs.references import ModelName, Studies, StudyName, model_location
 
 DATASET, GOLDS = "dataset.json", "golds.json"
-
-
-class StudyName(Reference):
-    def choices(self, user: User | None) -> list[tuple[str, str]]:
-        studies = studies_managed(user) if user else Study.objects.all()
-        return [(name, name) for name in studies.values_list("name", flat=True)]
-
-    def resolve(self, value: str, user: User | None) -> tuple[str, None]:
-        known = dict(self.choices(user))
-        if clean_word(value) not in known:
-            raise InputError(f"There is no study named '{value}'. There are: {', '.join(known) or 'none'}.")
-        return clean_word(value), None
-
-
-Studies = Annotated[Names, StudyName()]
 
 
 class PresetSettings(OverridingSettings):
@@ -95,7 +78,7 @@ def work(settings: PresetSettings, job: Job) -> Outcome:
     # By its name: a registered folder's path is the administrator's business.
     results = replace(learned.results, base=base)
     replace(learned, card=replace(learned.card, base=base), results=results).publish(
-        job.out / MODEL_FOLDERS[KIND.name]
+        job.out / PAIR_MODEL_FOLDER
     )
     return Outcome(asdict(results) | {"golds": golds, "seed": chosen.seed, "warnings": results.warnings()})
 

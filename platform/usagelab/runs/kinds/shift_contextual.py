@@ -1,6 +1,6 @@
 """shift-contextual: an encoder's view of a study's usages, or of usages drawn from two corpora."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -13,24 +13,27 @@ from modeling.corpus import Corpus, find_lemma
 from modeling.corpus.comparability import comparison_warnings
 from modeling.evaluation.predictions import Predictions
 from modeling.progress import part
-from modeling.shift.contextual import Method, two_sided, word_shifts
+from modeling.shift.contextual import Chaining, Method, two_sided, word_shifts
 from modeling.shift.selection import select_words
 from modeling.shift.settings import ShiftSettings
+from modeling.wsg.card import WsgCard
+from modeling.wsg.settings import CHAINING_MODELS
 from usagelab.corpora.access import corpus_open
 from usagelab.corpora.sampling import GROUPINGS, usages_drawn
 from usagelab.runs.hints import write_hints
 from usagelab.runs.kind import ADVANCED, Job, Kind, Names, Outcome
-from usagelab.runs.kinds.encoding import EncoderSettings, seen_words
+from usagelab.runs.kinds.encoding import EncoderSettings, encoder_location, seen_words
 from usagelab.runs.kinds.shift import ShiftRunSettings, chosen_groupings, write_predictions
 from usagelab.runs.kinds.shift_spaces import check_corpora
 from usagelab.runs.references import CorpusName
 
 
 class ContextualSettings(EncoderSettings, ShiftRunSettings):
-    method: Method = Field(
+    method: Literal[Method, Chaining] = Field(
         "apd",
         description="apd: the mean cosine distance between the groupings' usages. prt: the distance of their "
-        "means. clusters: graded change between the senses that the model finds.",
+        "means. clusters: graded change between the senses that the model finds. prototype and exemplar, "
+        "for a wsg-train model: how badly the first grouping's usages account for the second's.",
     )
     source: Annotated[str, CorpusName()] = Field(
         "",
@@ -58,6 +61,8 @@ class ContextualSettings(EncoderSettings, ShiftRunSettings):
         elif not (gold and gold.summary.usages):
             lack = "This study has word scores but no usages" if gold else "With no study there are no usages"
             raise InputError(f"{lack} to encode. Choose a source and a target corpus to draw them from.")
+        if self.method in CHAINING_MODELS and not WsgCard.find(encoder_location(self.model, self.stage)):
+            raise InputError(f"The method {self.method} needs a model from a wsg-train run.")
         if gold and self.words:
             raise InputError("A study brings its own words. Leave out either the study or the words.")
         super().check(gold)
@@ -84,7 +89,13 @@ def work(settings: ContextualSettings, job: Job) -> Outcome:
     if gold and gold.summary.usages and words:
         write_hints(words, np.concatenate(vectors), job.out)
     job.progress(0.95, "Scoring the words")
-    scores = word_shifts(words, vectors, groupings, settings.method, model.thresholds(language))
+    if settings.method == "prototype" or settings.method == "exemplar":
+        from modeling.wsg.usage_model import WsgModel
+
+        assert isinstance(model, WsgModel)
+        scores = model.chaining_shift(words, groupings[0], settings.method) if words else {}
+    else:
+        scores = word_shifts(words, vectors, groupings, settings.method, model.thresholds(language))
     write_predictions(scores, job.out)
     seen, leaks = seen_words(model, list(scores), language, ranked=bool(gold))
     result = model.describe() | {"seen_words": seen, "warnings": leaks + warnings}

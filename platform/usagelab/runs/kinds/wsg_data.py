@@ -5,7 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from annotation.formats.errors import InputError
+from annotation.studies.golds import gold_dataset
 from annotation.studies.models import Gold
+from annotation.studies.sense_names import sense_names
+from modeling.evaluation.leakage import language_key
 from modeling.wsg.needs import locate
 from modeling.wsg.settings import DataSettings, Partition, Senses, Tagger
 from usagelab.corpora.access import corpus_open
@@ -23,7 +27,10 @@ def like(name: str, advanced: bool = True) -> Any:
 
 
 class WsgDataSettings(Settings):
-    corpus: Annotated[str, CorpusName()] = Field(description="English text, raw or sense-tagged like SemCor.")
+    corpus: Annotated[str, CorpusName()] = Field(
+        description="English text, raw or sense-tagged like SemCor. "
+        "With a study's senses: any text in its language, for pretraining."
+    )
     senses: Senses = like("senses", advanced=False)
     partition: Partition = like("partition", advanced=False)
     tagger: Tagger = like("tagger", advanced=False)
@@ -34,6 +41,7 @@ class WsgDataSettings(Settings):
     max_usages: int = like("max_usages")
     keep_homographs: bool = like("keep_homographs")
     query_share: float = like("query_share")
+    background: int = like("background")
     vocabulary: int = like("vocabulary")
     seed: int = like("seed")
 
@@ -43,16 +51,36 @@ class WsgDataSettings(Settings):
         )
 
     def check(self, gold: Gold | None) -> None:
-        locate(corpus_open(self.corpus), self.for_library(), resource_require)
+        corpus, chosen = corpus_open(self.corpus), self.for_library()
+        if (self.senses == "study") != bool(gold):
+            raise InputError(
+                "To use a study's senses, choose the study and set senses to study. Else do neither."
+            )
+        if gold is None:
+            locate(corpus, chosen, resource_require)
+        elif not gold.summary.senses:
+            raise InputError(
+                f"{gold.study} has no senses yet. Cluster it under Senses, or with: usagelab cluster"
+            )
+        elif language_key(gold.study.language) not in (
+            "",
+            theirs := language_key(corpus.summary.analysis.language),
+        ):
+            raise InputError(f"The study is in '{gold.study.language}', and the corpus in '{theirs}'.")
 
 
 def work(settings: WsgDataSettings, job: Job) -> Outcome:
+    from modeling.wsg.data.inventory import prepare_from_senses
     from modeling.wsg.data.preparation import prepare
 
     corpus, chosen = corpus_open(settings.corpus), settings.for_library()
-    dataset = prepare(
-        corpus, chosen, locate(corpus, chosen, resource_require), job.out, job.progress, job.cache
-    )
+    if gold := job.run.gold:
+        words, origin = gold_dataset(gold).words, {"gold_hash": gold.hash}
+        names = sense_names(gold.study, words)
+        dataset = prepare_from_senses(words, names, corpus, chosen, origin, job.out, job.progress)
+    else:
+        locations = locate(corpus, chosen, resource_require)
+        dataset = prepare(corpus, chosen, locations, job.out, job.progress, job.cache)
     return Outcome(asdict(dataset.summary()) | dataset.provenance | {"dataset_hash": dataset.content_hash()})
 
 
@@ -63,6 +91,5 @@ KIND = Kind(
     "on which models are tested.",
     WsgDataSettings,
     work,
-    study="none",
     queue="gpu",
 )

@@ -7,14 +7,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field, create_model
 
-from annotation.studies.models import Gold
+from annotation.studies.models import Gold, Word
+from modeling.evaluation.leakage import word_key
+from modeling.progress import part
 from modeling.wsg.dataset import Dataset
 from modeling.wsg.settings import Method, Preset, TrainSettings, preset_settings
+from usagelab.corpora.resources import resource_require
 from usagelab.runs.kind import Job, Kind, Outcome
 from usagelab.runs.kinds.presets import OverridingSettings, overrides
-from usagelab.runs.models import Run
-from usagelab.runs.references import FinishedRun
-from usagelab.storage import folder_fetch
+from usagelab.runs.kinds.wsg import examples_in, run_folder
+from usagelab.runs.references import FinishedRun, Studies
+
+TRAINING_SHARE = 0.85
 
 
 class PresetSettings(OverridingSettings):
@@ -31,6 +35,10 @@ class PresetSettings(OverridingSettings):
     split: Literal["test", "development"] = Field(
         "test", description="The verbs to score. Compare settings on development, and run test once."
     )
+    exclude: Studies = Field(
+        [],
+        description="Studies whose words stay out of supervised training, so that they can test the models.",
+    )
 
     def for_library(self) -> TrainSettings:
         method: Method | None = None if self.method == "preset" else self.method
@@ -44,12 +52,14 @@ WsgTrainSettings = create_model("WsgTrainSettings", __base__=PresetSettings, **o
 
 
 def work(settings: PresetSettings, job: Job) -> Outcome:
+    from modeling.wsg.analysis.analyses import analyse
+    from modeling.wsg.trained import Trained
     from modeling.wsg.training.experiment import CHECKPOINT_FILES, train
 
-    dataset, chosen = (
-        Dataset.load(folder_fetch(Run.objects.get(pk=settings.data).prefix)),
-        settings.for_library(),
-    )
+    folder, chosen = run_folder(settings.data), settings.for_library()
+    barred = Word.objects.filter(study__name__in=settings.exclude).values_list("lemma", flat=True)
+    dataset = Dataset.load(folder)
+    dataset = dataset.excluding(dataset.verbs_of(set(map(word_key, barred))))
     with TemporaryDirectory() as scratch:
         for name in CHECKPOINT_FILES:
             job.checkpoints.get(name, Path(scratch, name))
@@ -58,11 +68,13 @@ def work(settings: PresetSettings, job: Job) -> Outcome:
             chosen,
             job.out,
             Path(scratch),
-            job.progress,
+            part(job.progress, 0, TRAINING_SHARE),
             saved=lambda file: job.checkpoints.put(file.name, file),
             split=settings.split,
         )
     assert results is not None
+    trained = Trained(job.out, dataset, chosen, settings.split)
+    analyse(trained, examples_in(folder), resource_require, job.out, part(job.progress, TRAINING_SHARE, 1))
     warnings = []
     if results.candidates < 100:
         warnings.append(

@@ -1,0 +1,1 @@
+"""Section 6 and appendix C: what a trained run has learned."""
