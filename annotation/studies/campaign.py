@@ -62,9 +62,11 @@ def standings(study: Study, counted: Judgments) -> list[Standing]:
     numbered = counted.renumbered(sorted(set(counted.word.tolist())), ids)
     agreement = {int(each.name): each.spearman for each in annotator_agreement(numbered, list(map(str, ids)))}
     made = Judgment.objects.annotations().filter(participant__study=study)
-    times: dict[int, list[int | None]] = defaultdict(list)
-    for person, milliseconds in made.filter(supersedes=None).values_list("participant", "milliseconds"):
-        times[person].append(milliseconds)
+    firsts = made.filter(supersedes=None)
+    judged = Counter(dict(firsts.values_list("participant").annotate(Count("id"))))
+    times = defaultdict(list)
+    for person, milliseconds in firsts.filter(milliseconds__gte=0).values_list("participant", "milliseconds"):
+        times[person].append(milliseconds or 0)
     checked = made.standing().filter(pair__in=study.checks.values("pair"), value__isnull=False)
     results = Counter(
         (person, is_close(value or 0, expected))
@@ -75,14 +77,14 @@ def standings(study: Study, counted: Judgments) -> list[Standing]:
     return [
         Standing(
             person,
-            len(times[person.pk]),
-            _median_seconds([each for each in times[person.pk] if each is not None]),
+            judged[person.pk],
+            _median_seconds(times[person.pk]),
             agreement.get(person.pk, Estimate.undefined("none of their judgments counts")),
             results[person.pk, True],
             results[person.pk, True] + results[person.pk, False],
         )
         for person in people
-        if times[person.pk] or (person.role == "annotator" and person.user_id)
+        if judged[person.pk] or (person.role == "annotator" and person.user_id)
     ]
 
 

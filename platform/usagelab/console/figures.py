@@ -167,7 +167,8 @@ def scatter(evaluation: Evaluation, measure: str, high_means_change: bool) -> Fi
 def growth(points: Sequence[tuple[int, Estimate]]) -> Figure:
     """Alpha, with its interval, after so many judgments."""
     figure = Figure((9, 2.8))
-    axes = figure.subplots()
+    figure.set_layout_engine("none")  # fitting the frame would take as long as the drawing
+    axes = figure.add_axes((0.075, 0.17, 0.9, 0.8))
     counts, value, low, high = np.array(
         [(n, each.value, each.low, each.high) for n, each in points], dtype=float
     ).T
