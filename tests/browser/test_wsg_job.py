@@ -32,10 +32,10 @@ def test_from_a_model_to_judgments_and_back(installation, browser):
     pictures_load(page)
     model = page.url
 
-    page.get_by_label("Explore").fill("She **took** the matter to court.")
+    page.get_by_label("Explore").fill("She **said** it in court.")
     page.get_by_role("button", name="Ask the model").click()
     run_succeeds(page)
-    expect(page.get_by_text("the mean of the child tokens of take")).to_be_visible()
+    expect(page.get_by_text("the mean of the child tokens of say")).to_be_visible()
 
     page.goto(model)
     page.get_by_role("link", name="Have people judge its senses").click()

@@ -156,7 +156,12 @@ def test_a_researcher_can_use_only_their_own_studies_and_models(train, tested, r
     for kind, values, study, cause in [
         ("pair-train", {"studies": "tested,training"}, None, "no study named 'training'"),
         ("pair-train", {"studies": "tested", "exclude": "training"}, None, "no study named 'training'"),
-        ("pair-score", {"model": str(model.pk)}, tested, "not the number of a finished pair-train run"),
+        (
+            "pair-score",
+            {"model": str(model.pk)},
+            tested,
+            "not the number of a finished pair-train or wsg-train run",
+        ),
     ]:
         with pytest.raises(InputError, match=cause):
             run_create(KINDS[kind], values, study, researcher)
