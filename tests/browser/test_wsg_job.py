@@ -44,7 +44,8 @@ def test_from_a_model_to_judgments_and_back(installation, browser):
     page.get_by_role("button", name="Make the study").click()
     page.get_by_role("button", name="Judge pairs").click()
     given = {}
-    for _ in range(12):
+    passages(page)
+    for _ in range(int(page.locator("#count").text_content().split()[2])):
         passages(page)
         lemma = page.locator("#lemma").text_content()
         page.keyboard.press(str(given.setdefault(lemma, 1 + len(given) % 4)))
@@ -57,6 +58,7 @@ def test_from_a_model_to_judgments_and_back(installation, browser):
     run_succeeds(page)
     pictures_load(page)
     rows = list(csv.DictReader(download(page, "relatedness.tsv").read_text().splitlines(), delimiter="\t"))
+    assert len(given) >= 3
     assert {row["lemma"]: float(row["relatedness"]) for row in rows} == given
     expected = spearmanr(*([float(row[name]) for row in rows] for name in ("relatedness", "prototype")))
     report = json.loads(download(page, "JSON").read_text())
