@@ -1,5 +1,6 @@
 """Bytes to text, and the one spelling of a word."""
 
+import logging
 import unicodedata
 
 from bs4.dammit import UnicodeDammit
@@ -8,6 +9,9 @@ from annotation.formats.errors import InputError
 
 # Tried in this order when the file has no byte-order mark.
 ENCODINGS = ["utf-8", "windows-1252"]
+
+# It warns of replaced characters, which `decode` refuses with a message of its own.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(data: bytes, file: str) -> str:

@@ -15,6 +15,8 @@ from annotation.formats.tree import check_sizes, open_zip, zip_entries
 
 COLUMN = re.compile(rb'c r="([A-Z]{1,3})')
 ROW = re.compile(rb'row r="(\d{1,9})')
+SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
+SHARED_CELL = re.compile(rb't="s"[^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<')
 EXCEL_ROWS, EXCEL_CELL = 1_048_576, 32_767
 WIDE_COLUMNS = {"context", "sentence", "example"}
 
@@ -55,8 +57,14 @@ def _check_size(data: bytes, file: str) -> None:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(f"{file}: this is not an xlsx workbook. Save it as xlsx or CSV.")
         check_sizes([(f"{file}, {name}", size, read) for name, size, read in entries])
-        cells = 0
+        shared = b"".join(read() for name, _, read in entries if name.lower().endswith("sharedstrings.xml"))
+        lengths = dict(enumerate(map(len, SHARED_TEXT.split(shared)[1:])))
+        cells = text = 0
         for xml in (read() for name, _, read in entries if name.endswith(".xml")):
+            # A text is stored once however many cells have it, but each cell gets its own copy.
+            text += sum(lengths.get(int(cell[1]), 0) for cell in SHARED_CELL.finditer(xml))
+            if text > limits.MAX_FILE_BYTES:
+                raise InputError(f"{file}: a workbook may hold {limits.MAX_FILE_BYTES:,} bytes of text.")
             width = max(map(_column_number, set(COLUMN.findall(xml))), default=0)
             cells += width * max(map(int, ROW.findall(xml)), default=0)
             if cells > limits.MAX_SHEET_CELLS:

@@ -50,7 +50,10 @@ def test_each_limit_gives_a_quick_refusal_under_a_memory_cap(tmp_path):
         sheet = book.add_worksheet()
         sheet.write("A1", "word")
         sheet.write("CA1000000", "x")
+    with xlsxwriter.Workbook(tmp_path / "repeated.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["x" * 16_000] * 20_000)
     causes = {
+        "repeated.xlsx": "bytes of text",
         "packed.zip": "200 times its size",
         "large.csv": "200,000,000 bytes",
         "many": "1,000,000,000 bytes unpacked",
