@@ -31,7 +31,7 @@ def run() -> Iterator[Case]:
     folder = data("gold/dwug_en")
     dataset = read_dataset(folder)
     copies = [replace(word, lemma=f"{word.lemma}{copy}") for copy in range(COPIES) for word in dataset.words]
-    small, large = (write_zip(write_wug(each)) for each in (dataset, replace(dataset, words=copies)))
+    small, large = _archive(dataset), _archive(replace(dataset, words=copies))
     with postgres() as database:
         peer = _label_studio(database, dataset)
         for name, server in (("PostgreSQL", database), ("SQLite", None)):
@@ -44,6 +44,11 @@ def run() -> Iterator[Case]:
     yield Case(
         "the import command on SQLite (s)", median(_command(folder) for _ in range(REPEATS)), peer, True
     )
+
+
+def _archive(dataset: Dataset) -> bytes:
+    """As published, with no lists of pairs beside the judgments."""
+    return write_zip({name: text for name, text in write_wug(dataset).items() if "instances" not in name})
 
 
 def _session(authorization: str) -> requests.Session:

@@ -32,4 +32,8 @@ def statistics_update(*tables: type[models.Model]) -> None:
     """Or PostgreSQL plans its queries for the empty tables that it knew."""
     if (connection := connections[DEFAULT_DB_ALIAS]).vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute(f"ANALYZE {', '.join(table._meta.db_table for table in tables)}")
+            for table in tables:  # texts take the longest, and no plan turns on them
+                fields = table._meta.local_concrete_fields
+                keys = (f.column for f in fields if not isinstance(f, models.TextField | models.JSONField))
+                columns = ", ".join(connection.ops.quote_name(str(key)) for key in keys)
+                cursor.execute(f"ANALYZE {table._meta.db_table} ({columns})")

@@ -13,7 +13,7 @@ from annotation.studies.importing import study_create
 from annotation.studies.intake import Preview, Size, files_read, reading_preview
 from annotation.studies.models import Study
 from usagelab.api.conventions import answer
-from usagelab.api.routes.studies import StudyDetail
+from usagelab.api.routes.studies import StudyOut
 from usagelab.console.responses import Request
 from usagelab.uploads import on_disk
 
@@ -48,7 +48,7 @@ def _add(study: Study, reading: Reading) -> Added:
     return Added(added=Size.of(additions), notes=additions.dataset.notes)
 
 
-@router.post("/imports", response=answer(StudyDetail, 201))
+@router.post("/imports", response=answer(StudyOut, 201))
 def import_study(request: Request, file: File[Files], given: Form[NewStudy]) -> Status[Study]:
     """Make a study from files in any form that the panel takes. If any row is bad, nothing is stored."""
     return Status(201, study_create(_read(file, given).checked(), given.name, given.language, request.user))
