@@ -3,10 +3,13 @@
 import ctypes
 import os
 import platform
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 
 import torch
 from torch import distributed
@@ -15,6 +18,7 @@ from torch import distributed
 PATIENCE = timedelta(hours=6)
 # glibc's numbers for two settings of malloc.
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
+SECONDS_BETWEEN_TRIMS = 10
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,24 @@ class Hardware:
         return f"{self.processes} × {name}, {precision}, threads: {torch.get_num_threads()}"
 
 
+@cache
 def reuse_memory() -> None:
-    """For the rest of the process. Otherwise glibc hands large tensors back after every step."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_MMAP_MAX, 0)
-        mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
+    """For the rest of the process. Otherwise glibc hands large tensors back after every step.
+
+    The heap then fragments by gigabytes within minutes, so its free pages are handed back now and then.
+    """
+    if platform.libc_ver()[0] != "glibc":
+        return
+    glibc = ctypes.CDLL(None)
+    glibc.mallopt(M_MMAP_MAX, 0)
+    glibc.mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
+
+    def trim() -> None:
+        while True:
+            time.sleep(SECONDS_BETWEEN_TRIMS)
+            glibc.malloc_trim(0)
+
+    threading.Thread(target=trim, daemon=True).start()
 
 
 def local_hardware() -> Hardware:
