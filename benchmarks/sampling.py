@@ -17,7 +17,7 @@ from benchmarks.harness.corpora import HOME, data
 from benchmarks.harness.replay import Replay
 from usagelab.console.figures import BLUE, ORANGE, draw
 
-BUDGETS = (20, 30, 40, 60, 80)
+BUDGETS = (20, 30, 40, 60)
 SEEDS = 10
 MEASURES = ("Rand index", "Adjusted Rand index", "Error in graded change")
 DESIGNS = {"adaptive": Replay.adaptively, "random": Replay.at_random}
