@@ -6,7 +6,7 @@ Datasets and finished runs are kept, and an interrupted run resumes. The whole t
 import lzma
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -33,14 +33,14 @@ PARAGRAPHS = 140_000
 
 
 def run() -> Iterator[Case]:
-    for method, (senses, partition) in product(("improved", "faithful"), TABLE_2):
+    for senses, partition in TABLE_2:
         dataset = prepared(DataSettings(senses, partition))
-        out = dataset.parent / method
+        out = dataset.parent / "models"
         if not (out / RESULTS).exists():
-            train(Dataset.load(dataset), preset_settings("cpu", method), out, out / "checkpoints")
+            train(Dataset.load(dataset), preset_settings("cpu"), out, out / "checkpoints")
         results = TypeAdapter(Results).validate_json((out / RESULTS).read_bytes())
 
-        name = f"{senses}, {partition}, {method}"
+        name = f"{senses}, {partition}"
         print(f"{name}: MRR-{results.candidates}, untrained {results.untrained.mrr:.1f}")
         for model in MODELS:
             cells = (f"{score.mrr:.1f} ± {score.sd:.1f}" for score in results.before_and_after(model))
