@@ -24,7 +24,8 @@ from modeling.pairs.preparation import Source, prepare
 from modeling.pairs.selection import within_budget
 from modeling.shift.cache import FolderCache
 
-USAGES = 460
+USAGES = 320
+TURNS = 2
 BATCH = 16
 
 
@@ -37,9 +38,11 @@ def run() -> Iterator[Case]:
         print(ours.encoder.hardware)
         for side in (stock, ours.vectors):  # the first call reads the weights from the disk
             side(words[:1])
-        ours.cache = FolderCache(Path(cache))
-        baseline, expected = _speed(stock, words)
-        speed, found = _speed(ours.vectors, words)
+        baseline = speed = 0.0
+        for turn in range(TURNS):  # each side's best, as other work on the machine only slows it
+            ours.cache = FolderCache(Path(cache, str(turn)))
+            (theirs, expected), (mine, found) = _speed(stock, words), _speed(ours.vectors, words)
+            baseline, speed = max(baseline, theirs), max(speed, mine)
         before = ours.encoded
         again, _ = _speed(ours.vectors, words)
     yield Case(f"usages a second, {ours.encoder.hardware}", speed, baseline)

@@ -16,8 +16,8 @@ class Card:
     lemmatise: bool
     # The layers that the head reads.
     layers: list[int]
-    # Three rising cosines for each language; "" stands for any other.
-    thresholds: dict[str, list[float]]
+    # Three rising cosines; None if the development words' ratings did not vary.
+    thresholds: list[float] | None
     # The words of training, stopping and thresholds, by language; "" is an unknown one.
     seen: dict[str, list[str]]
     format_version: int = FORMAT_VERSION

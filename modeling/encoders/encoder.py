@@ -23,7 +23,7 @@ from modeling.training.layers import BERT_FAMILY, through
 
 log = logging.getLogger(__name__)
 
-TOKENS_IN_BATCH = {"cpu": 1024, "cuda": 32768}
+TOKENS_IN_BATCH = {"cpu": 2048, "cuda": 32768}
 # Padding and special tokens take up this many of some models' positions.
 RESERVED_POSITIONS = 2
 

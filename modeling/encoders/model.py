@@ -18,7 +18,7 @@ from modeling.encoders.encoder import Encoder
 from modeling.encoders.head import Head
 from modeling.encoders.store import Store, digest
 from modeling.encoders.windows import Window, windows, with_lemma
-from modeling.evaluation.leakage import bare_lemma, language_key
+from modeling.evaluation.leakage import bare_lemma
 from modeling.progress import Progress, silent
 from modeling.shift.cache import SpaceCache
 
@@ -45,6 +45,7 @@ class UsageModel:
             else [self.encoder.layer(own_layer if choices.layer is None else choices.layer)]
         )
         self.standardise = choices.standardise and not (card or self.markers)
+        self.thresholds = card.thresholds if card else None
         self.head = None
         if card:
             self.head = Head(len(card.layers), self.encoder.model.config.hidden_size)
@@ -80,11 +81,6 @@ class UsageModel:
     def notes(self, lemmas: Sequence[str]) -> list[str]:
         """What a report must say about how these words are read."""
         return []
-
-    def thresholds(self, language: str) -> list[float] | None:
-        """The model's own, if it was trained with any."""
-        fitted = self.card.thresholds if self.card else {}
-        return fitted.get(language_key(language), fitted.get(""))
 
     def describe(self) -> dict[str, object]:
         """For a report."""

@@ -33,8 +33,6 @@ log = logging.getLogger(__name__)
 STATES, CHECKPOINT = "frozen.sqlite3", "pairs.safetensors"
 CHECKPOINT_FILES = (RECIPE, STATES, CHECKPOINT)
 USAGES_FOR_STANDARDISING = 1000
-# With fewer, a language takes the thresholds of all languages together.
-PAIRS_FOR_THRESHOLDS = 100
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ def learn(
         curve = fit(objective, checkpoints / CHECKPOINT, saved, part(progress, 0.5, 0.95)).curve
         progress(0.95, "Fitting the thresholds")
         after = score(network, development)
-        thresholds = language_thresholds(after)
+        thresholds = graded_thresholds(after)
 
     seen = defaultdict(set)
     for word in words:
@@ -140,20 +138,13 @@ def examples(
     return [Example(word, list(islice(remaining, len(word.usages)))) for word in words]
 
 
-def language_thresholds(scored: Scored) -> dict[str, list[float]]:
+def graded_thresholds(scored: Scored) -> list[float] | None:
     """A study with two ratings only, such as WiC, says nothing of the middle ones and is a last resort."""
     studies = [
         each for each in np.unique(scored.studies) if len(set(scored.weights[scored.studies == each])) > 2
     ]
-    graded = np.isin(scored.studies, studies) if studies else np.ones(len(scored.studies), bool)
-    parts = {str(each): graded & (scored.languages == each) for each in np.unique(scored.languages)}
-    parts = {language: at for language, at in parts.items() if at.sum() >= PAIRS_FOR_THRESHOLDS} | {
-        "": graded
-    }
-    fitted = {
-        language: fit_thresholds(scored.cosines[at], scored.weights[at]) for language, at in parts.items()
-    }
-    return {language: cuts for language, cuts in fitted.items() if cuts}
+    graded = np.isin(scored.studies, studies) if studies else slice(None)
+    return fit_thresholds(scored.cosines[graded], scored.weights[graded])
 
 
 def _study(

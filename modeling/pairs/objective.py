@@ -37,7 +37,6 @@ class Scored:
     cosines: np.ndarray
     weights: np.ndarray
     studies: np.ndarray
-    languages: np.ndarray
 
     def spearmans(self) -> Mapping[str, float]:
         """By study; NaN is undefined."""
@@ -50,7 +49,7 @@ def score(network: PairNetwork, examples: Sequence[Example]) -> Scored:
     rows, start = [], 0
     for word in (each.word for each in examples):
         for first, second, weight in word.pairs:
-            rows.append((vectors[start + first] @ vectors[start + second], weight, word.study, word.language))
+            rows.append((vectors[start + first] @ vectors[start + second], weight, word.study))
         start += len(word.usages)
     return Scored(*map(np.array, zip(*rows, strict=True)))
 

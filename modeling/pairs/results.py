@@ -32,14 +32,13 @@ class Results:
     frozen: int
     top: int
     studies: list[StudyResult]
-    thresholds: dict[str, list[float]]
+    thresholds: list[float] | None
     curve: list[Point]
     device: str
 
     def warnings(self) -> list[str]:
         found = [
-            f"{study.name} has no language, so its words were compared with those of every language, "
-            "and it has no thresholds of its own."
+            f"{study.name} has no language, so its words were compared with those of every language."
             for study in self.studies
             if study.pairs and not study.language
         ]

@@ -13,22 +13,22 @@ class PairSettings:
     """The defaults are the cpu preset."""
 
     depth: float = setting(
-        0.75, "The share of the encoder's layers that is kept, from the bottom.", below=1.001
+        0.92, "The share of the encoder's layers that is kept, from the bottom.", below=1.001
     )
     trained_layers: int = setting(3, "How many of the kept layers learn, from the top.", least=0)
     window: int = setting(32, "Tokens around the target.", least=8, below=10**4)
     lemmatise: bool = setting(False, "Put the lemma in the target's place.")
-    usages: int = setting(30_000, "The most usages to read. Words with many give up some.", least=16)
+    usages: int = setting(40_000, "The most usages to read. Words with many give up some.", least=16)
     development_share: float = setting(
         0.12, "The share of each study's words that training stops on.", below=1
     )
 
-    epochs: float = setting(2, "Passes over the training usages.")
-    batch: int = setting(64, "Usages in a batch.", least=4)
+    epochs: float = setting(1.5, "Passes over the training usages.")
+    batch: int = setting(48, "Usages in a batch.", least=4)
     group: int = setting(8, "Usages of one word that stay together in a batch.", least=2)
     rate: float = setting(1e-4, "Adam's learning rate for the encoder's layers.")
-    head_rate: float = setting(1e-4, "Adam's learning rate for the head.", least=0)
-    scale: float = setting(10, "What the ranking loss multiplies differences of cosines by.")
+    head_rate: float = setting(1.5e-3, "Adam's learning rate for the head.", least=0)
+    scale: float = setting(5, "What the ranking loss multiplies differences of cosines by.")
     inferred: float = setting(0.5, "The weight of ratings inferred through identical usages.", least=0)
     dropout: float = setting(0.1, "The share of values dropped in training.", least=0, below=0.9)
     schedule: bool = setting(True, "Warm the learning rate up, then let it fall to zero.")
@@ -43,14 +43,14 @@ class PairSettings:
 
 ENCODERS: dict[Preset, str] = {
     "tiny": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "cpu": "FacebookAI/xlm-roberta-large",
+    "cpu": "FacebookAI/xlm-roberta-base",
     "gpu": "FacebookAI/xlm-roberta-large",
 }
 PRESETS: dict[Preset, PairSettings] = {
     "tiny": PairSettings(trained_layers=1, usages=1000, epochs=1, checks=2),
     "cpu": PairSettings(),
     "gpu": PairSettings(
-        depth=1, trained_layers=1000, window=128, usages=10**6, epochs=4, rate=1e-5, head_rate=1e-5, checks=12
+        depth=1, trained_layers=1000, window=128, usages=10**6, epochs=4, rate=1e-5, head_rate=1e-4, checks=12
     ),
 }
 

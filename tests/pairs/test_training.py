@@ -8,6 +8,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotation.formats.dataset import Word
 from annotation.formats.errors import InputError
 from annotation.formats.reading import read_dataset
 from annotation.measures.ranks import spearman
@@ -23,11 +24,12 @@ from modeling.pairs.preparation import Source, prepare
 from modeling.pairs.selection import development_keys, groups, ratings, within_budget
 from modeling.pairs.settings import PairSettings
 from modeling.training import loop
+from modeling.training.hardware import Hardware
 from tests.pairs.planted import LEMMAS, planted
 from tests.shared_data import real_data
 
 SETTINGS = PairSettings(
-    depth=1, trained_layers=2, epochs=14, batch=24, rate=3e-3, head_rate=3e-3, dropout=0, checks=2
+    depth=1, trained_layers=2, epochs=14, batch=24, rate=3e-3, head_rate=3e-3, dropout=0, scale=10, checks=2
 )
 DATASET = prepare([Source("planted", "en", planted().words)], [("en", ["Plane_nn", "pet"])])
 
@@ -94,6 +96,22 @@ def test_no_layer_or_every_layer_can_learn(tiny_encoder, tmp_path, layers, froze
     assert (results.frozen, np.mean(losses[-6:]) < np.mean(losses[:6])) == (frozen, True)
 
 
+def test_a_model_trained_in_bfloat16_serves_in_float32(tiny_encoder, tmp_path, monkeypatch):
+    def use(module, dtype):
+        monkeypatch.setattr(f"modeling.{module}.local_hardware", lambda: Hardware(torch.device("cpu"), dtype))
+
+    use("training.hardware", torch.bfloat16)
+    use("encoders.encoder", torch.float32)
+    learned, word = (
+        learn(DATASET, str(tiny_encoder), replace(SETTINGS, epochs=0.5), tmp_path),
+        DATASET.words[0],
+    )
+    vectors = learned.network.vectors(examples(learned.network, [word], SETTINGS)[0].windows)
+    learned.publish(tmp_path)
+    (loaded,) = UsageModel(str(tmp_path), Choices()).vectors([Word(word.lemma, word.usages)])
+    assert ("bfloat16" in learned.results.device, (loaded * vectors).sum(1).min() > 0.98) == (True, True)
+
+
 def test_training_needs_nothing_that_a_cluster_node_lacks(tiny_encoder, tmp_path):
     DATASET.save(file := tmp_path / "pairs.json")
     assert PairDataset.load(file) == DATASET
@@ -104,7 +122,7 @@ def test_training_needs_nothing_that_a_cluster_node_lacks(tiny_encoder, tmp_path
     )
     options = ["--out", tmp_path, "--model", tiny_encoder, "--preset", "gpu", "--epochs", "0.2"]
     subprocess.run([sys.executable, "-c", script, file, *options], check=True)
-    assert len(Card.find(str(tmp_path / "model")).thresholds[""]) == 3
+    assert len(Card.find(str(tmp_path / "model")).thresholds) == 3
 
 
 def test_the_loss_by_loops():

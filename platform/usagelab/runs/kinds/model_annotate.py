@@ -55,7 +55,7 @@ def work(settings: AnnotateSettings, job: Job) -> Outcome:
     model = settings.load(job)
     vectors = model.vectors(words, part(job.progress, 0.05, 0.85))
     write_hints(words, np.concatenate(vectors), job.out)
-    if not (thresholds := model.thresholds(gold.study.language)):
+    if not (thresholds := model.thresholds):
         thresholds = usual_thresholds(vectors)
         warnings.append(
             "This model has no thresholds, so they were set to make each rating about as common as "

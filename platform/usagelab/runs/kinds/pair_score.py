@@ -39,7 +39,7 @@ def work(settings: PairScoreSettings, job: Job) -> Outcome:
     job.progress(0.95, "Comparing with the judgments")
     pairs = score_pairs(words, vectors, averaging)
     seen, leaks = seen_words(model, [word.lemma for word in words], language)
-    if thresholds := model.thresholds(language):
+    if thresholds := model.thresholds:
         source, rated = "the model's own, fitted on its development words", labels(pairs.scores, thresholds)
     elif (held_out := held_out_labels(pairs.scores, pairs.weights, pairs.lemmas)) is not None:
         source, rated = "fitted for each word on the judgments of other words in this gold", held_out

@@ -95,7 +95,7 @@ def work(settings: ContextualSettings, job: Job) -> Outcome:
         assert isinstance(model, WsgModel)
         scores = model.chaining_shift(words, groupings[0], settings.method) if words else {}
     else:
-        scores = word_shifts(words, vectors, groupings, settings.method, model.thresholds(language))
+        scores = word_shifts(words, vectors, groupings, settings.method, model.thresholds)
     write_predictions(scores, job.out)
     seen, leaks = seen_words(model, list(scores), language, ranked=bool(gold))
     result = model.describe() | {"seen_words": seen, "warnings": leaks + warnings}
