@@ -1,4 +1,4 @@
-"""Runs inside an empty installation, and uses it as a researcher and three annotators would."""
+"""Runs inside an empty installation, and uses it as a researcher and annotators would."""
 
 import random
 import re
@@ -71,7 +71,7 @@ def fill():
     _rate_pairs(panel, imported)
     _find_senses(panel, imported)
     token_create(User.objects.get(username="researcher"), "notebook")
-    _generate_senses(panel)
+    _generate_senses(panel, imported)
     return sorted(KINDS.keys() - set(Run.objects.values_list("kind", flat=True)))
 
 
@@ -129,7 +129,7 @@ def _find_senses(panel, study):
     panel.post("design", study, budget=20, hints=study.runs.get(kind="model-annotate").pk)
 
 
-def _generate_senses(panel):
+def _generate_senses(panel, imported):
     wordnet, chance = Path(find("wordnet")), random.Random(0)
     keys = [line.split()[0] for line in (wordnet / "index.sense").read_text().splitlines() if "%2:" in line]
     lines = ["doc\tsent\tword\tlemma\tpos\tsense_key\tsynset"]
@@ -147,5 +147,12 @@ def _generate_senses(panel):
     data = panel.run(
         "wsg-data", corpus="tagged", senses="synset", min_usages=4, vocabulary=200, query_share=0.3
     )
+    model = panel.run("wsg-train", data=data.pk, preset="tiny", width=16).pk
+    panel.run("wsg-analyse", model=model)
+    panel.run("wsg-explore", model=model, sentence="They **hold** a mouse.")
+    panel.run("wsg-score", study=imported.pk, model=model, encoder="tiny")
+    panel.post("wsg_study", data, name="senses", parents=2, pairs=2, seed=0)
+    study = Study.objects.get(name="senses")
+    Annotator(study, "of-senses").judge_all(3)
+    panel.run("wsg-relatedness", study=study.pk, model=model)
     Resource.objects.filter(name="wordnet").delete()  # it is a path on this machine
-    panel.run("wsg-train", data=data.pk, preset="tiny", width=16)
