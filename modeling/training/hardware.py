@@ -18,7 +18,7 @@ from torch import distributed
 PATIENCE = timedelta(hours=6)
 # glibc's numbers for two settings of malloc.
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
-SECONDS_BETWEEN_TRIMS = 10
+SECONDS_BETWEEN_TRIMS = 30
 
 
 @dataclass(frozen=True)
