@@ -132,7 +132,12 @@ def test_a_report_scores_graded_and_binary_change(panel, researcher):
     gold = senses_choose(study, True)
     result = {"predictions": {"scores": {"bank": 0.9, "tree": 0.1, "cell": 0.2}}}
     run = Run.objects.create(
-        kind="shift-contextual", settings={"groupings": ""}, study=study, result=result, state="succeeded"
+        kind="shift-contextual",
+        settings={"groupings": ""},
+        study=study,
+        gold=gold,
+        result=result,
+        state="succeeded",
     )
     report = report_create(run, gold)
     assert (report.measure, report.evaluation["binary"]["auc"]["value"]) == ("graded", 1)

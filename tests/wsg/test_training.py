@@ -14,6 +14,7 @@ from annotation.formats.errors import InputError
 from modeling.encoders.encoder import Encoder
 from modeling.training.hardware import Hardware
 from modeling.training.loop import fit
+from modeling.wsg.card import WsgCard
 from modeling.wsg.dataset import Dataset
 from modeling.wsg.settings import MODELS, PRESETS, TrainSettings, preset_settings
 from modeling.wsg.training.context_start import context_vectors, start_from_contexts
@@ -165,10 +166,7 @@ def test_frozen_embeddings_stay_while_the_layers_and_the_temperature_move(unbrok
     moved = {name for name in before if not torch.equal(before[name], after[name])}
     assert "bert.encoder.layer.0.output.dense.weight" in moved
     assert "bert.embeddings.word_embeddings.weight" not in moved
-    configs = [
-        json.loads((unbroken[0] / model / "config.json").read_text()) for model in ("pretrained", "prototype")
-    ]
-    assert configs[0]["wsg_scale"] != configs[1]["wsg_scale"]
+    assert WsgCard.find(unbroken[0] / "pretrained").scale != WsgCard.find(unbroken[0] / "prototype").scale
 
 
 def test_two_processes_under_torchrun_average_their_gradients(tmp_path):
