@@ -129,8 +129,10 @@ def words_store(study: Study, dataset: plain.Dataset, participant_ids: Mapping[s
     words = {rows[word.lemma].pk: word for word in dataset.words}
     usage_ids = _store_usages(study, words)
     _store_judgments(words, usage_ids, _store_pairs(study, words, usage_ids), participant_ids)
-    if sum(len(word.pairs) + len(word.judgments) for word in dataset.words) > MANY_ROWS:
-        statistics_update(Usage, Pair, Judgment)
+    judgments = sum(len(word.judgments) for word in dataset.words)
+    if judgments + sum(len(word.pairs) for word in dataset.words) > MANY_ROWS:
+        # Told that the judgments are few, PostgreSQL would scan them all at each submit while they grow.
+        statistics_update(Usage, Pair, *[Judgment] * (judgments > MANY_ROWS))
     return [rows[word.lemma] for word in dataset.words]
 
 
