@@ -45,7 +45,7 @@ def serve(port: int, host: str, worker: bool) -> None:
         f"--workers={min(os.cpu_count() or 1, 4)}",
         "--threads=4",
         "--timeout=600",
-        "--keep-alive=60",  # longer than someone looks at a pair
+        "--keep-alive=0",  # kept connections pile up on one process, which halves the throughput
         "--graceful-timeout=5",
     ]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
