@@ -63,6 +63,10 @@ class GoldSummary:
     def proved(self) -> int:
         return sum(fit.is_optimal for fit in self.senses.values())
 
+    def comparisons(self) -> list[tuple[str, str]]:
+        """Every two groupings that have change scores."""
+        return list(dict.fromkeys(row.groupings for row in self.changes))
+
     def measure_names(self) -> list[str]:
         if self.word_scores:
             return ["score"]

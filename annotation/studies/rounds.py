@@ -61,7 +61,7 @@ def hints_set(study: Study, hints: Mapping[str, Hints], source: str) -> None:
     study.save(update_fields=["hints_source"])
 
 
-def rounds_advance(study: Study, most: int = WORDS_AT_ONCE) -> bool:
+def rounds_advance(study: Study) -> bool:
     """Start the next round of words that are ready for it. Returns whether any word has not stopped."""
     if study.budget is None:
         return False
@@ -79,7 +79,7 @@ def rounds_advance(study: Study, most: int = WORDS_AT_ONCE) -> bool:
         unfilled, waiting = counts.get(word.pk, (0, 0))
         if seen.get(word.pk) == unfilled:
             continue
-        if waiting or started >= most:
+        if waiting or started >= WORDS_AT_ONCE:
             going = True
         elif _advance(study, word, study.budget, each, unfilled):
             started, going = started + 1, True

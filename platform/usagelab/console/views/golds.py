@@ -42,13 +42,9 @@ def gold_list(request: Request, study_id: int) -> HttpResponse:
     return render(request, "console/golds.html", {"study": study, "golds": golds, "form": form})
 
 
-def _comparisons(summary: GoldSummary) -> list[tuple[str, str]]:
-    return list(dict.fromkeys(row.groupings for row in summary.changes))
-
-
 def _chosen(request: Request, summary: GoldSummary) -> tuple[int, list[WordChange]]:
     """The number of the two groupings in the query, and their rows from most to least change."""
-    comparisons = _comparisons(summary)
+    comparisons = summary.comparisons()
     if not comparisons:
         return 0, []
     at = Paginator(comparisons, 1).get_page(request.GET.get("between")).number
@@ -67,7 +63,7 @@ def gold(request: Request, gold_id: int) -> HttpResponse:
     table: Sequence[object] = scores[:: -1 if study.high_means_change else 1] or [
         (row, ids[row.lemma]) for row in rows
     ]
-    comparisons = [[study.grouping_name(code) for code in two] for two in _comparisons(summary)]
+    comparisons = [[study.grouping_name(code) for code in two] for two in summary.comparisons()]
     context = {
         "study": study,
         "gold": found,

@@ -36,7 +36,7 @@ def senses(request: Request, study_id: int) -> HttpResponse:
     }
     if gold and not study.is_word_level:
         summary = gold.summary
-        comparisons = list(dict.fromkeys(row.groupings for row in summary.changes))
+        comparisons = summary.comparisons()
         between = Paginator(comparisons, 1).get_page(request.GET.get("between"))
         changes = {row.lemma: row for row in summary.changes if row.groupings in between.object_list}
         graded = {lemma: row.graded.value for lemma, row in changes.items() if row.graded.value is not None}

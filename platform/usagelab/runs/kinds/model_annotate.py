@@ -54,7 +54,7 @@ def work(settings: AnnotateSettings, job: Job) -> Outcome:
         warnings.append(f"Words left out as they have fewer than two usages: {left_out:,}.")
     model = settings.load(job)
     vectors = model.vectors(words, part(job.progress, 0.05, 0.85))
-    write_hints(words, np.concatenate(vectors), job.out)
+    write_hints(words, vectors, job.out)
     if not (thresholds := model.thresholds):
         thresholds = usual_thresholds(vectors)
         warnings.append(

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Literal
 
-import numpy as np
 from pydantic import Field
 
 from annotation.formats.dataset import Word
@@ -87,7 +86,7 @@ def work(settings: ContextualSettings, job: Job) -> Outcome:
     model = settings.load(job)
     vectors = model.vectors(words, part(job.progress, 0.05, 0.95))
     if gold and gold.summary.usages and words:
-        write_hints(words, np.concatenate(vectors), job.out)
+        write_hints(words, vectors, job.out)
     job.progress(0.95, "Scoring the words")
     if settings.method == "prototype" or settings.method == "exemplar":
         from modeling.wsg.usage_model import WsgModel
