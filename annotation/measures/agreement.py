@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-from scipy import sparse
+import scipy  # which loads a submodule only when it is used, and so lets commands start sooner
 
 from annotation.measures.estimate import RESAMPLES, Estimate
 from annotation.measures.ranks import spearman
-from annotation.measures.ratings import Judgments
+from annotation.measures.ratings import Judgments, rows_by
 
 NO_OVERLAP = "no pair has ratings from two annotators"
 
@@ -63,11 +64,13 @@ def study_agreement(
         judgments.by_word(len(lemmas)),
         given.by_word(len(lemmas)),
         rated.by_word(len(lemmas)),
+        _pairwise(rated, rated.word, len(lemmas), names),
         strict=False,
     )
+    (overall,) = _pairwise(rated, np.zeros_like(rated.word), 1, names)
     return StudyAgreement(
-        _agreement(len(judgments), given, rated, names),
-        {lemma: _agreement(len(whole), some, counted, names) for lemma, whole, some, counted in words},
+        _agreement(len(judgments), given, rated, overall),
+        {lemma: _agreement(len(whole), some, counted, twos) for lemma, whole, some, counted, twos in words},
         _annotators(judgments, ratings, names),
         len(judgments) - len(given),
     )
@@ -83,9 +86,9 @@ def _ratings(judgments: Judgments) -> Judgments:
     return collapsed[(collapsed.value > 0) & (collapsed.value % 1 == 0)]
 
 
-def _agreement(total: int, judgments: Judgments, ratings: Judgments, names: Sequence[str]) -> Agreement:
-    unit, level, counts = _units(ratings)
-    pairwise = _pairwise(unit, ratings.annotator, level, names)
+def _agreement(
+    total: int, judgments: Judgments, ratings: Judgments, pairwise: list[PairAgreement]
+) -> Agreement:
     defined = [(each.spearman.value, each.shared) for each in pairwise if each.spearman.value is not None]
     if defined:
         values, weights = np.array(defined).T
@@ -94,26 +97,32 @@ def _agreement(total: int, judgments: Judgments, ratings: Judgments, names: Sequ
         mean = weighted = Estimate.undefined(
             "no two annotators' shared ratings vary" if pairwise else NO_OVERLAP
         )
-    return Agreement(total, _zero_share(judgments.value), ordinal_alpha(counts), mean, weighted, pairwise)
+    alpha = ordinal_alpha(_counts(ratings))
+    return Agreement(total, _zero_share(judgments.value), alpha, mean, weighted, pairwise)
 
 
-def _units(ratings: Judgments) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each rating's unit and level, from 0, and the (units, levels) counts. Units are pairs, in order."""
-    _, unit = np.unique(ratings.pair, return_inverse=True)
-    level = ratings.value.astype(int) - 1
-    return unit, level, np.bincount(unit * 4 + level, minlength=4 * (unit.max(initial=-1) + 1)).reshape(-1, 4)
+def _units(ratings: Judgments) -> np.ndarray:
+    """Each rating's pair, numbered from 0. The ratings are sorted by pair."""
+    return np.cumsum(np.diff(ratings.pair, prepend=ratings.pair[:1]) > 0)
+
+
+def _counts(ratings: Judgments) -> np.ndarray:
+    """(units, levels)"""
+    unit = _units(ratings)
+    cells = unit * 4 + ratings.value.astype(int) - 1
+    return np.bincount(cells, minlength=4 * (unit.max(initial=-1) + 1)).reshape(-1, 4)
 
 
 def alpha_growth(judgments: Judgments, steps: int) -> list[tuple[int, Estimate]]:
     """Alpha over the first so many judgments, at even steps."""
     ends = np.unique(np.linspace(0, len(judgments), steps + 1).astype(int)[1:]).tolist()
-    return [(end, ordinal_alpha(_units(_ratings(judgments[np.arange(end)]))[2])) for end in ends]
+    return [(end, ordinal_alpha(_counts(_ratings(judgments[:end])))) for end in ends]
 
 
 def most_disputed(judgments: Judgments) -> list[int]:
     """The pairs whose ratings lie two or more points apart, by falling variance."""
     ratings = _ratings(judgments)
-    counts, levels = _units(ratings)[2], np.arange(4)
+    counts, levels = _counts(ratings), np.arange(4)
     shares = counts / counts.sum(1, keepdims=True)
     variance = shares @ levels**2 - (shares @ levels) ** 2
     apart = 3 - (counts[:, ::-1] > 0).argmax(1) - (counts > 0).argmax(1) >= 2
@@ -127,19 +136,26 @@ def _zero_share(values: np.ndarray) -> Estimate:
 
 def ordinal_alpha(counts: np.ndarray) -> Estimate:
     """Krippendorff's alpha from (units, levels) counts, with an interval from resampling the units."""
-    counts = counts[counts.sum(1) > 1]
-    if not len(counts):
-        return Estimate.undefined(NO_OVERLAP)
     # Units with the same counts are interchangeable, so a resample is a multinomial draw of patterns.
-    keys = np.ravel_multi_index(tuple(counts.T), tuple(counts.max(0) + 1))
-    _, first, units = np.unique(keys, return_index=True, return_counts=True)
-    patterns = counts[first].astype(float)
+    shape = (counts.max(initial=0) + 1,) * 4
+    keys, units = np.unique(np.ravel_multi_index(tuple(counts.T), shape), return_counts=True)
+    patterns = np.column_stack([*np.unravel_index(keys, shape), units])
+    return _alpha_of_patterns(patterns[patterns[:, :4].sum(1) > 1].astype(np.int64).tobytes())
+
+
+@lru_cache(4096)
+def _alpha_of_patterns(table: bytes) -> Estimate:
+    """A row has four counts and their units. It is kept, as few words change between two looks."""
+    rows = np.frombuffer(table, np.int64).reshape(-1, 5)
+    patterns, units = rows[:, :4].astype(float), rows[:, 4]
+    if not len(rows):
+        return Estimate.undefined(NO_OVERLAP)
     value = _alpha(patterns, units[None])[0]
     if np.isnan(value):
         return Estimate.undefined("all shared ratings are the same")
     if len(patterns) == 1:
         return Estimate(float(value))
-    draws = np.random.default_rng(0).multinomial(len(counts), units / len(counts), RESAMPLES // 2)
+    draws = np.random.default_rng(0).multinomial(units.sum(), units / units.sum(), RESAMPLES // 2)
     return Estimate.bootstrapped(value, _alpha(patterns, draws))
 
 
@@ -165,44 +181,49 @@ def _alpha(patterns: np.ndarray, units: np.ndarray) -> np.ndarray:
 
 
 def _pairwise(
-    unit: np.ndarray, annotator: np.ndarray, level: np.ndarray, names: Sequence[str]
-) -> list[PairAgreement]:
-    if not len(unit):
-        return []
-    present, column = np.unique(annotator, return_inverse=True)
-    one_hot = sparse.csr_array(
-        (np.ones(len(unit)), (unit, column * 4 + level)), (unit.max() + 1, 4 * len(present))
-    )
-    tables = (one_hot.T @ one_hot).toarray().reshape(len(present), 4, len(present), 4).transpose(0, 2, 1, 3)
-    first, second = np.nonzero(np.triu(tables.sum((2, 3)), 1))
-    tables = tables[first, second]  # (two annotators, one's level, the other's level)
+    ratings: Judgments, group: np.ndarray, groups: int, names: Sequence[str]
+) -> list[list[PairAgreement]]:
+    """For each group of ratings, its annotators who share a pair. No pair is in two groups."""
+    found: list[list[PairAgreement]] = [[] for _ in range(groups)]
+    if not len(ratings):
+        return found
+    # A rater is an annotator within a group.
+    raters, rater = np.unique(group * len(names) + ratings.annotator, return_inverse=True)
+    cells = (_units(ratings), rater * 4 + ratings.value.astype(int) - 1)
+    one_hot = scipy.sparse.csr_array((np.ones(len(ratings)), cells))
+    both = scipy.sparse.triu(one_hot.T @ one_hot, 1, "coo")
+    twos, two = np.unique(both.row.astype(int) // 4 * len(raters) + both.col // 4, return_inverse=True)
+    tables = np.zeros((len(twos), 4, 4))  # (two raters, one's level, the other's level)
+    tables[two, both.row % 4, both.col % 4] = both.data
     shared = tables.sum((1, 2))
     totals = [tables.sum(2), tables.sum(1)]
     ranks = [each.cumsum(1) - each / 2 - shared[:, None] / 2 for each in totals]
     covariance = np.einsum("kij,ki,kj->k", tables, *ranks)
     spread = np.sqrt((totals[0] * ranks[0] ** 2).sum(1) * (totals[1] * ranks[1] ** 2).sum(1))
     constant = Estimate.undefined("one of the two gave all their shared pairs the same rating")
-    columns = (present[first], present[second], shared, covariance, spread)
-    return [
-        PairAgreement(names[a], names[b], int(n), Estimate(above / below) if below else constant)
-        for a, b, n, above, below in zip(*(each.tolist() for each in columns), strict=True)
-    ]
+    own, first = np.divmod(raters[twos // len(raters)], len(names))
+    columns = (own, first, raters[twos % len(raters)] % len(names), shared, covariance, spread)
+    for at, a, b, n, above, below in zip(*(each.tolist() for each in columns), strict=True):
+        found[at].append(
+            PairAgreement(names[a], names[b], int(n), Estimate(above / below) if below else constant)
+        )
+    return found
 
 
 def _annotators(judgments: Judgments, ratings: Judgments, names: Sequence[str]) -> list[AnnotatorAgreement]:
-    _, unit, raters = np.unique(ratings.pair, return_inverse=True, return_counts=True)
-    others = raters[unit] - 1
+    unit = _units(ratings)
+    others = np.bincount(unit)[unit] - 1
     mean_of_others = (np.bincount(unit, ratings.value)[unit] - ratings.value) / np.maximum(others, 1)
     rows = []
-    for annotator in np.unique(judgments.annotator):
-        given = judgments.value[judgments.annotator == annotator]
-        shared = (ratings.annotator == annotator) & (others > 0)
-        value = spearman(ratings.value[shared], mean_of_others[shared]) if shared.any() else np.nan
+    own = zip(rows_by(judgments.annotator, len(names)), rows_by(ratings.annotator, len(names)), strict=True)
+    for name, (judged, rated) in zip(names, own, strict=True):
+        given, shared = judgments.value[judged], rated[others[rated] > 0]
+        if not len(given):
+            continue
+        value = spearman(ratings.value[shared], mean_of_others[shared]) if len(shared) else np.nan
         reason = (
-            "their ratings, or the others', do not vary" if shared.any() else "nobody else rated their pairs"
+            "their ratings, or the others', do not vary" if len(shared) else "nobody else rated their pairs"
         )
         estimate = Estimate.undefined(reason) if np.isnan(value) else Estimate(float(value))
-        rows.append(
-            AnnotatorAgreement(names[annotator], len(given), _zero_share(given), int(shared.sum()), estimate)
-        )
+        rows.append(AnnotatorAgreement(name, len(given), _zero_share(given), len(shared), estimate))
     return rows

@@ -117,20 +117,15 @@ def summarise(
     """`bounds` are those that clustering returned for each word."""
     words, groupings = dataset.words, groupings_of(dataset.words)
     graphs = [(word, UsageGraph.of(word, rules.averaging)) for word in words]
-    judgments, judged = tabulate(words, dataset.annotators)
+    agreement, judged_pairs = dataset_agreement(dataset)
     lemmas = [word.lemma for word in words]
-    purposive = [chosen_pairs(word) for word in words]
-    word_of = (
-        dict(zip(judgments.pair.tolist(), judgments.word.tolist(), strict=True)) if any(purposive) else {}
-    )
-    chosen = [pair for pair, word in word_of.items() if judged[pair] in purposive[word]]
     return GoldSummary(
         lemmas=list(dataset.word_scores.scores) if dataset.word_scores else lemmas,
         groupings=groupings,
         usages=sum(len(word.usages) for word in words),
         pairs=sum(len(word.pairs) for word in words),
-        judged_pairs=len(judged),
-        agreement=study_agreement(judgments, lemmas, dataset.annotators, chosen),
+        judged_pairs=judged_pairs,
+        agreement=agreement,
         changes=[row for word, graph in graphs for row in word_changes(word, graph, groupings)],
         word_scores=dataset.word_scores,
         notes=dataset.notes,
@@ -141,6 +136,18 @@ def summarise(
         },
         without_senses={word.lemma: graph.why_no_senses() for word, graph in graphs if not word.clusters},
     )
+
+
+def dataset_agreement(dataset: Dataset) -> tuple[StudyAgreement, int]:
+    """Also the number of judged pairs."""
+    judgments, judged = tabulate(dataset.words, dataset.annotators)
+    purposive = [chosen_pairs(word) for word in dataset.words]
+    word_of = (
+        dict(zip(judgments.pair.tolist(), judgments.word.tolist(), strict=True)) if any(purposive) else {}
+    )
+    chosen = [pair for pair, word in word_of.items() if judged[pair] in purposive[word]]
+    lemmas = [word.lemma for word in dataset.words]
+    return study_agreement(judgments, lemmas, dataset.annotators, chosen), len(judged)
 
 
 def content_hash(dataset: Dataset, rules: Rules) -> str:

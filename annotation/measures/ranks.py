@@ -29,3 +29,21 @@ def pearson(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def spearman(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return pearson(mid_ranks(x), mid_ranks(y))
+
+
+def resampled_spearman(x: np.ndarray, y: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """For each sample in `counts`, which is (items, samples) and says how often an item is drawn.
+
+    The items are sorted once, and not again for every sample.
+    """
+    ranks, spread = [], np.ones(counts.shape[1])
+    for values in (x, y):
+        order = np.argsort(values)
+        _, starts = np.unique(values[order], return_index=True)
+        totals = np.add.reduceat(counts[order], starts, dtype=float)  # (distinct values, samples)
+        centred = totals.cumsum(0)
+        centred -= (totals + centred[-1]) / 2
+        spread *= np.einsum("vs,vs,vs->s", totals, centred, centred)
+        ranks.append(centred[np.searchsorted(values[order[starts]], values)])
+    covariance = np.einsum("is,is,is->s", counts, *ranks)
+    return (covariance / np.sqrt(np.where(spread > 0, spread, np.nan))).clip(-1, 1)

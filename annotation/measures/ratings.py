@@ -30,7 +30,7 @@ class Judgments:
     def __len__(self) -> int:
         return len(self.value)
 
-    def __getitem__(self, which: np.ndarray) -> "Judgments":
+    def __getitem__(self, which: np.ndarray | slice) -> "Judgments":
         return Judgments(self.word[which], self.pair[which], self.annotator[which], self.value[which])
 
     def without(self, pairs: Sequence[int]) -> "Judgments":
@@ -48,21 +48,33 @@ class Judgments:
         )
 
     def by_word(self, words: int) -> list["Judgments"]:
-        order = np.argsort(self.word, kind="stable")
-        return [self[part] for part in np.split(order, np.searchsorted(self.word[order], range(1, words)))]
+        return [self[rows] for rows in rows_by(self.word, words)]
 
     def collapsed(self) -> "Judgments":
-        """One entry for each annotator and pair: the median of their non-zero judgments, else 0."""
+        """One entry for each annotator and pair: the median of their non-zero judgments, else 0.
+
+        They are sorted by pair.
+        """
         key = self.pair * (self.annotator.max(initial=0) + 1) + self.annotator
-        _, first, group = np.unique(key, return_index=True, return_inverse=True)
-        rated = self.value > 0
-        groups, medians = grouped_median(group[rated], self.value[rated])
-        value = np.zeros(len(first))
-        value[groups] = medians
+        order = np.argsort(key * len(SCALE) + self.value)
+        values, starts = self.value[order], np.flatnonzero(np.diff(key[order], prepend=-1))
+        last = np.append(starts, len(order))[1:] - 1
+        # An entry's 0s come first. If it has nothing else, the last of them stands.
+        lowest = np.minimum(starts + np.add.reduceat(values == 0, starts, dtype=int), last)
+        value = (values[(lowest + last) // 2] + values[(lowest + last + 1) // 2]) / 2
+        first = order[starts]
         return Judgments(self.word[first], self.pair[first], self.annotator[first], value)
 
 
-def grouped_median(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def rows_by(numbers: np.ndarray, count: int) -> list[np.ndarray]:
+    """For each number below `count`, the positions that have it."""
+    order = np.argsort(
+        numbers.astype(np.min_scalar_type(count)), kind="stable"
+    )  # a radix sort, up to 16 bits
+    return np.split(order, np.searchsorted(numbers[order], range(1, count)))[:count]
+
+
+def _grouped_median(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys, sorted, and the median of each one's values."""
     order = np.lexsort((values, keys))
     distinct, start, count = np.unique(keys[order], return_index=True, return_counts=True)
@@ -74,7 +86,7 @@ def edge_weights(collapsed: Judgments, averaging: Averaging) -> tuple[np.ndarray
     """The pairs that someone rated from 1 to 4, and their average over annotators."""
     rated = collapsed[collapsed.value > 0]
     if averaging == "median":
-        return grouped_median(rated.pair, rated.value)
+        return _grouped_median(rated.pair, rated.value)
     pairs, unit, raters = np.unique(rated.pair, return_inverse=True, return_counts=True)
     return pairs, np.bincount(unit, rated.value) / raters
 

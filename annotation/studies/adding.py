@@ -5,13 +5,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.db import transaction
+from pydantic_core import from_json
 
 from annotation.formats import dataset as plain
 from annotation.formats.errors import InputError
 from annotation.sampling.pairs import PAIRS_PER_CELL, sample_pairs
 from annotation.studies.importing import words_store
-from annotation.studies.models import Judgment, JudgmentKind, Pair, Study, Usage
+from annotation.studies.models import Judgment, JudgmentKind, Pair, Study
 from annotation.studies.slots import slots_sync
+from annotation.studies.snapshot import COLUMNS, words_with_usages
 
 MOST_IN_A_QUERY = 500
 # What tells an annotator's judgments apart: lemma, pair, value, round, and whether it is a ruling.
@@ -32,15 +34,7 @@ def study_usages(study: Study) -> list[plain.Word]:
     """The words with their usages alone, for a reader to check a file against."""
     if study.is_word_level:
         raise InputError("A study with only word scores cannot be added to. Import a new one.")
-    words = {pk: plain.Word(lemma) for pk, lemma in study.words.values_list("id", "lemma")}
-    rows = Usage.objects.filter(word__study=study, word__lte=max(words, default=0)).order_by("id")
-    for row in rows.iterator():
-        spans = tuple((start, end) for start, end in row.spans)
-        word = words[row.word_id]
-        word.usages.append(plain.Usage(row.identifier, row.context, spans, row.grouping, row.columns))
-        if row.imported_cluster is not None:
-            word.clusters[row.identifier] = row.imported_cluster
-    return list(words.values())
+    return list(words_with_usages(study.words.all())[0].values())
 
 
 @transaction.atomic
@@ -133,11 +127,16 @@ def _judgments_had(
         return {}, {}
     stored: dict[int, Counter[Given]] = defaultdict(Counter)
     rows = Judgment.objects.filter(participant__study=study).values_list(
-        "participant", "pair", "value", "kind", "columns"
+        "participant", "pair", "value", "kind", COLUMNS
     )
     for participant, pair, value, kind, columns in rows:
         if pair in pairs:  # a preview holds no lock, so a pair may have come since
-            given = (*pairs[pair], value, columns.get("round", ""), kind == JudgmentKind.ADJUDICATION)
+            given = (
+                *pairs[pair],
+                value,
+                from_json(columns).get("round", ""),
+                kind == JudgmentKind.ADJUDICATION,
+            )
             stored[participant][given] += 1
     people = list(study.participants.all())
     imported = {person.name: person.pk for person in people if person.user_id is None}

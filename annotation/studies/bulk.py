@@ -1,4 +1,4 @@
-"""Inserting many rows. The ORM's bulk_create spends most of its time building model instances."""
+"""Inserting and deleting many rows, where the ORM spends most of its time building model instances."""
 
 from collections.abc import Iterable, Sequence
 
@@ -37,3 +37,10 @@ def statistics_update(*tables: type[models.Model]) -> None:
                 keys = (f.column for f in fields if not isinstance(f, models.TextField | models.JSONField))
                 columns = ", ".join(connection.ops.quote_name(str(key)) for key in keys)
                 cursor.execute(f"ANALYZE {table._meta.db_table} ({columns})")
+
+
+def delete_rows(rows: models.QuerySet) -> None:
+    """With no cascade, for which the ORM would load every row. Keys are checked when the transaction ends."""
+    query, values = rows.order_by().values("pk").query.sql_with_params()
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"DELETE FROM {rows.model._meta.db_table} WHERE id IN ({query})", values)

@@ -50,12 +50,11 @@ def study_counts(study: Study) -> dict[str, tuple[int, int]]:
     }
 
 
-def judgments_now(study: Study) -> Judgments:
-    """In the order they were made, numbered by database ids."""
+def judgments_now(study: Study, in_order: bool = False) -> Judgments:
+    """Numbered by database ids. `in_order` gives them as they were made."""
     counted = Judgment.objects.counted().filter(participant__study=study, value__isnull=False)
-    return Judgments.from_rows(
-        list(counted.order_by("id").values_list("pair__word", "pair", "participant", "value"))
-    )
+    rows = counted.values_list("pair__word", "pair", "participant", "value")
+    return Judgments.from_rows(list(rows.order_by("id") if in_order else rows))
 
 
 def purposive_pairs(study: Study) -> list[int]:

@@ -1,11 +1,17 @@
 """A study's rows as plain values."""
 
 from collections import defaultdict
+from functools import cache
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from annotation.formats import dataset as plain
 from annotation.studies.models import COUNTED, Judgment, JudgmentKind, Pair, Study, Usage, Word
+
+# As text, since Django takes longer to parse a row's JSON than to do all the rest.
+COLUMNS, SPANS = Cast("columns", TextField()), Cast("spans", TextField())
 
 
 def study_dataset(study: Study, only: Word | None = None) -> plain.Dataset:
@@ -24,32 +30,29 @@ def study_dataset(study: Study, only: Word | None = None) -> plain.Dataset:
         Judgment.objects.standing()
         .filter(COUNTED | Q(kind=JudgmentKind.ADJUDICATION, value__gt=0), own)
         .order_by("id")
-        .values_list("pair", "participant", "kind", "swapped", "value", "comment", "columns")
+        .values_list("pair", "participant", "kind", "swapped", "value", "comment", COLUMNS)
     )
     pairs = list(
         Pair.objects.filter(word__in=stored)
         .order_by("id")
-        .values_list("id", "word", "first", "second", "columns")
+        .values_list("id", "word", "first", "second", COLUMNS)
     )
     pseudonyms = dict(study.participants.values_list("id", "pseudonym"))
-    words = {pk: plain.Word(lemma) for pk, lemma in stored.values_list("id", "lemma")}
-    identifiers = {}
-    for usage in Usage.objects.filter(word__in=stored).order_by("id").iterator():
-        word, identifiers[usage.pk] = words[usage.word_id], usage.identifier
-        spans = tuple((start, end) for start, end in usage.spans)
-        word.usages.append(plain.Usage(usage.identifier, usage.context, spans, usage.grouping, usage.columns))
-        if usage.imported_cluster is not None:
-            word.clusters[usage.identifier] = usage.imported_cluster
+    words, identifiers = words_with_usages(stored)
+    parsed = cache(from_json)  # most rows have the same columns, and then share them
     places = {}
     for pk, word_id, first, second, columns in pairs:
         places[pk] = (words[word_id], identifiers[first], identifiers[second])
-        words[word_id].pairs.append(plain.Pair(identifiers[first], identifiers[second], columns))
+        words[word_id].pairs.append(plain.Pair(identifiers[first], identifiers[second], parsed(columns)))
     judged_here: dict[str, bool] = defaultdict(bool)
+    from_elsewhere = {JudgmentKind.IMPORTED.value, JudgmentKind.ADJUDICATION.value}
     for pair, participant, kind, swapped, value, comment, columns in judgments:
         word, left, right = places[pair]
         sides = (right, left) if swapped else (left, right)
-        word.judgments.append(plain.Judgment(*sides, pseudonyms[participant], value, comment, columns))
-        judged_here[word.lemma] |= kind not in (JudgmentKind.IMPORTED, JudgmentKind.ADJUDICATION)
+        word.judgments.append(
+            plain.Judgment(*sides, pseudonyms[participant], value, comment, parsed(columns))
+        )
+        judged_here[word.lemma] |= kind not in from_elsewhere
     ordered = sorted(words.values(), key=lambda word: word.lemma)
     outdated = [word for word in ordered if word.clusters and judged_here[word.lemma]]
     notes = []
@@ -68,6 +71,23 @@ def study_dataset(study: Study, only: Word | None = None) -> plain.Dataset:
     for word in outdated:
         word.clusters = {}
     return plain.Dataset(ordered, annotators_of(ordered), notes=notes)
+
+
+def words_with_usages(stored: QuerySet[Word]) -> tuple[dict[int, plain.Word], dict[int, str]]:
+    """By their ids, with the imported senses; and each usage's identifier by its id."""
+    words = {pk: plain.Word(lemma) for pk, lemma in stored.values_list("id", "lemma")}
+    usages = Usage.objects.filter(word__in=stored).order_by("id")
+    fields = ("id", "word", "identifier", "context", "grouping", "imported_cluster")
+    identifiers = {}
+    for pk, word, name, context, grouping, cluster, spans, columns in usages.values_list(
+        *fields, SPANS, COLUMNS
+    ):
+        if word in words:  # or it was added just now
+            identifiers[pk], target = name, tuple(map(tuple, from_json(spans)))
+            words[word].usages.append(plain.Usage(name, context, target, grouping, from_json(columns)))
+            if cluster is not None:
+                words[word].clusters[name] = cluster
+    return words, identifiers
 
 
 def annotators_of(words: list[plain.Word]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
-from scipy.special import stdtr
+import scipy
 
 from annotation.measures.estimate import Estimate
 from annotation.measures.ranks import mid_ranks, pearson, spearman
@@ -76,4 +76,4 @@ def _p_value(scores: np.ndarray, gold: np.ndarray, rho: float) -> float:
         return float((np.abs(shuffled) >= abs(rho) - 1e-12).mean())
     t = abs(rho) * math.sqrt((n - 2) / max(1 - rho**2, 1e-300))
     # No order of n words is rarer than one in n!, whatever the t distribution says.
-    return max(float(2 * stdtr(n - 2, -t)), math.exp(-min(math.lgamma(n + 1), 700)))
+    return max(float(2 * scipy.special.stdtr(n - 2, -t)), math.exp(-min(math.lgamma(n + 1), 700)))

@@ -8,13 +8,14 @@ import numpy as np
 from annotation.formats.dataset import Dataset, Word, unordered
 from annotation.measures.agreement import alpha_of_tables
 from annotation.measures.estimate import Estimate
-from annotation.measures.ranks import spearman
+from annotation.measures.ranks import resampled_spearman
 from annotation.measures.ratings import Averaging, edge_weights, tabulate
 from annotation.measures.usage_graph import Ends, UsageGraph
 
 RESAMPLES = 500
 # Fewer words say too little about how words differ.
 WORDS_FOR_INTERVAL = 4
+CELLS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,9 @@ def spearman_over_words(scores: np.ndarray, ratings: np.ndarray, words: np.ndarr
     if not len(scores):
         return Estimate.undefined("no scored pair has a rating")
     word = np.unique(words, return_inverse=True)[1]
-    rows = (np.repeat(np.arange(len(word)), each[word]) for each in _draws(word.max() + 1))
-    spearmans = np.array([spearman(scores[at], ratings[at]) for at in rows])
+    draws = _draws(word.max() + 1).T.astype(float)
+    parts = np.array_split(draws, min(draws.shape[1], 1 + len(word) * draws.shape[1] // CELLS_AT_ONCE), 1)
+    spearmans = np.concatenate([resampled_spearman(scores, ratings, each[word]) for each in parts])
     return _estimate(spearmans, "the scores or the ratings do not vary")
 
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from annotation.measures.estimate import RESAMPLES, Estimate
-from annotation.measures.ranks import mid_ranks, spearman
+from annotation.measures.ranks import mid_ranks, resampled_spearman, spearman
 
 FEWEST_WORDS = 4
 MOST_FOR_EXACT_TEST = 12
@@ -33,23 +34,31 @@ def paired_test(
         return Difference(
             n, *[Estimate.undefined(f"it takes {FEWEST_WORDS} words that both runs scored")] * 2
         )
-    one, other, gold = (
-        mid_ranks(np.array([each[lemma] for lemma in lemmas])) for each in (first, second, change)
-    )
+    return _test(*(tuple(each[lemma] for lemma in lemmas) for each in (first, second, change)))
+
+
+@lru_cache(256)  # a leaderboard is reloaded again and again while a sweep fills it
+def _test(*scores: tuple[float, ...]) -> Difference:
+    one, other, gold = mid_ranks(np.array(scores))
+    n = len(gold)
     observed = float(spearman(one, gold) - spearman(other, gold))
     if math.isnan(observed):
         return Difference(
             n, *[Estimate.undefined("the scores or the gold do not vary on the shared words")] * 2
         )
     random = np.random.default_rng(0)
-    drawn = random.integers(n, size=(RESAMPLES, n))
-    resampled = spearman(one[drawn], gold[drawn]) - spearman(other[drawn], gold[drawn])
+    cells = random.integers(n, size=(RESAMPLES, n)) * RESAMPLES + np.arange(RESAMPLES)[:, None]
+    drawn = np.bincount(cells.ravel(), minlength=cells.size).reshape(n, RESAMPLES).astype(float)
+    resampled = resampled_spearman(one, gold, drawn) - resampled_spearman(other, gold, drawn)
     if n <= MOST_FOR_EXACT_TEST:
         swaps = (np.arange(2**n)[:, None] >> np.arange(n) & 1).astype(bool)
     else:
         swaps = random.random((2 * RESAMPLES, n)) < 0.5
         swaps[0] = False  # what was observed counts, so that p is never 0
-    swapped = spearman(np.where(swaps, other, one), gold) - spearman(np.where(swaps, one, other), gold)
+    # A swap draws each word once, with one of its two ranks.
+    both, twice, taken = np.hstack([one, other]), np.tile(gold, 2), np.vstack([~swaps.T, swaps.T])
+    taken = np.ascontiguousarray(taken, float)
+    swapped = resampled_spearman(both, twice, taken) - resampled_spearman(both, twice, 1 - taken)
     p_value = (np.abs(swapped[~np.isnan(swapped)]) >= abs(observed) - 1e-12).mean()
     return Difference(n, Estimate.bootstrapped(observed, resampled), Estimate(float(p_value)))
 

@@ -1,16 +1,15 @@
 """Deleting a study or a corpus, and saying beforehand what goes with it."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db import DEFAULT_DB_ALIAS, IntegrityError, transaction
-from django.db.models import Model, QuerySet
-from django.db.models.deletion import Collector
+from django.db import IntegrityError, transaction
+from django.db.models import CASCADE, ManyToOneRel, Model, QuerySet
 from django.template.defaultfilters import filesizeformat
 
 from annotation.formats.errors import InputError
+from annotation.studies.bulk import delete_rows
 from annotation.studies.models import Clustering, GoldWord, Sampling, Showing, Slot, Study
 from usagelab.accounts.models import User
 from usagelab.audit.models import Action
@@ -37,7 +36,7 @@ class Loss:
 def loss_of(thing: Study | Corpus, user: User | None) -> Loss:
     """InputError if this user cannot have it deleted."""
     runs, readers = _runs(thing, user)
-    return Loss(_parts(_collect(thing, runs), thing, runs), readers)
+    return Loss(_parts(_rows(thing, runs), runs), readers)
 
 
 def delete(thing: Study | Corpus, user: User | None, agreed: Collection[int] = ()) -> None:
@@ -47,10 +46,14 @@ def delete(thing: Study | Corpus, user: User | None, agreed: Collection[int] = (
             runs, readers = _runs(thing, user)
             if unseen := [str(run.pk) for run in readers if run.pk not in agreed]:
                 raise InputError(f"{thing} is kept, because these runs read it: {', '.join(unseen)}.")
-            collector = _collect(thing, runs)
-            subject = f"the {thing._meta.verbose_name} {thing}: {', '.join(_parts(collector, thing, runs))}"
+            rows = _rows(thing, runs)
+            subject = f"the {thing._meta.verbose_name} {thing}: {', '.join(_parts(rows, runs))}"
             audit(user, Action.DELETED, subject, thing if isinstance(thing, Study) else None)
-            collector.delete()
+            rows[Run].only("pk").delete()
+            for model in reversed(rows):
+                if model._meta.app_label == Study._meta.app_label:  # millions of rows
+                    delete_rows(rows[model])
+            type(thing).objects.filter(pk=thing.pk).delete()
     except IntegrityError:
         raise InputError(f"{thing} is kept, because someone is using it just now. Try again.") from None
     try:
@@ -74,26 +77,30 @@ def _runs(thing: Study | Corpus, user: User | None) -> tuple[list[Run], list[Run
     return runs, [run for run in runs if run.pk not in own]
 
 
-def _collect(thing: Study | Corpus, runs: list[Run]) -> Collector:
-    """It gets objects of its own, as deleting takes their ids away."""
-    collector = Collector(DEFAULT_DB_ALIAS)
-    collector.collect(Run.objects.filter(pk__in=[run.pk for run in runs]).only("pk"))
-    collector.collect(type(thing).objects.filter(pk=thing.pk))
-    return collector
+def _rows(thing: Study | Corpus, runs: list[Run]) -> dict[type[Model], QuerySet]:
+    """For each table, the rows that go with the thing. A table comes after the one it is found through."""
+    found: dict[type[Model], QuerySet] = {Run: Run.objects.filter(pk__in=[run.pk for run in runs])}
+    waiting = [found[Run], type(thing).objects.filter(pk=thing.pk)]
+    for rows in waiting:
+        for relation in rows.model._meta.related_objects:
+            model = relation.related_model
+            if (
+                isinstance(relation, ManyToOneRel)
+                and relation.on_delete is CASCADE
+                and model not in found
+                and model is not type(thing)
+            ):
+                found[model] = model._base_manager.filter(**{f"{relation.field.name}__in": rows})
+                waiting.append(found[model])
+    return found
 
 
-def _parts(collector: Collector, thing: Study | Corpus, runs: list[Run]) -> list[str]:
-    rows: dict[type[Model], set[object]] = defaultdict(set)
-    for model, objects in collector.data.items():
-        rows[model] |= {each.pk for each in objects}
-    unloaded: QuerySet
-    for unloaded in collector.fast_deletes:
-        if unloaded.model not in UNMENTIONED:
-            rows[unloaded.model] |= set(unloaded.values_list("pk", flat=True))
+def _parts(rows: dict[type[Model], QuerySet], runs: list[Run]) -> list[str]:
+    counts = {model._meta: each.count() for model, each in rows.items() if model not in UNMENTIONED}
     parts = [
-        f"{len(keys):,} {model._meta.verbose_name if len(keys) == 1 else model._meta.verbose_name_plural}"
-        for model, keys in sorted(rows.items(), key=lambda item: (-len(item[1]), item[0].__name__))
-        if keys and model not in (*UNMENTIONED, type(thing)) and not model._meta.auto_created
+        f"{count:,} {table.verbose_name if count == 1 else table.verbose_name_plural}"
+        for table, count in sorted(counts.items(), key=lambda item: (-item[1], item[0].object_name))
+        if count
     ]
     size = sum(sum(run.artifacts.values()) for run in runs)
     return parts + [f"{filesizeformat(size)} of files".replace("\xa0", " ")] * bool(size)

@@ -21,7 +21,7 @@ from annotation.formats.text import clean_word
 from annotation.measures.agreement import StudyAgreement
 from annotation.measures.change import WordChange
 from annotation.measures.estimate import Estimate
-from annotation.measures.gold import GoldSummary, MeasureName, Rules, summarise
+from annotation.measures.gold import GoldSummary, MeasureName, Rules, dataset_agreement, summarise
 from annotation.measures.ratings import Averaging
 from annotation.measures.senses import SenseFit, cluster_all
 from annotation.measures.usage_graph import UsageGraph
@@ -80,7 +80,7 @@ def fetch(name: str) -> Dataset:
 
 def agreement(dataset: Dataset) -> StudyAgreement:
     """Overall, for each word and for each annotator."""
-    return _summary(_judged(dataset)).agreement
+    return dataset_agreement(_judged(dataset))[0]
 
 
 def cluster(dataset: Dataset, averaging: Averaging = "median") -> Senses:

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 # Weights are medians or means of small whole numbers, so smaller differences are rounding errors.
 TINY = 1e-6
@@ -35,9 +34,8 @@ class SignedGraph:
     def components(self, edges: np.ndarray) -> np.ndarray:
         """A label for each node, shared by those that the chosen edges connect."""
         ends = self.first[edges], self.second[edges]
-        return connected_components(
-            sparse.csr_array((np.ones(len(ends[0])), ends), (self.nodes,) * 2), False
-        )[1]
+        links = scipy.sparse.csr_array((np.ones(len(ends[0])), ends), (self.nodes,) * 2)
+        return scipy.sparse.csgraph.connected_components(links, False)[1]
 
     def contracted(self, labels: np.ndarray) -> "SignedGraph":
         """A node for each label, with the weights between two labels summed."""

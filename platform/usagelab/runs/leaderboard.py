@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from annotation.measures.estimate import Estimate
-from annotation.measures.gold import MEASURE_TITLES, GoldMeasure
+from annotation.measures.gold import MEASURE_TITLES, GoldMeasure, GoldSummary
 from annotation.studies.models import Gold
 from annotation.studies.templatetags.figures import setting
 from modeling.evaluation.correlation import Correlation
@@ -19,7 +19,7 @@ from modeling.evaluation.word_level import Evaluation
 from usagelab.runs.kinds import KINDS
 from usagelab.runs.kinds.shift import chosen_groupings
 from usagelab.runs.models import Run, State
-from usagelab.runs.reports import run_evaluation
+from usagelab.runs.reports import baseline_counts, run_evaluation
 
 PAIR_EVALUATION = TypeAdapter(PairEvaluation)
 # Settings that a run's name leaves out, as they do not tell models apart.
@@ -85,12 +85,12 @@ def leaderboard(
     runs = gold.study.runs.filter(kind__in=[name for name, kind in KINDS.items() if kind.ranked]).order_by(
         "id"
     )
-    done = list(runs.filter(state=State.SUCCEEDED).select_related("sweep", "gold"))
+    done = list(runs.filter(state=State.SUCCEEDED).select_related("sweep"))
     waiting = runs.filter(state__in=[State.QUEUED, State.RUNNING]).count()
     rated = {
         run: PAIR_EVALUATION.validate_python(run.result["pairs"])
         for run in done
-        if run.kind == "pair-score" and run.gold == gold
+        if run.kind == "pair-score" and run.gold_id == gold.pk
     }
     pairs = [
         PairRow(*row, rated[row[0]])
@@ -101,10 +101,12 @@ def leaderboard(
         return Board(gold, None, [], None, None, pairs, waiting)
 
     measure = summary.measure(measure_name, chosen_groupings(groupings))
+    golds = gold.study.golds.in_bulk({run.gold_id for run in done} - {gold.pk}) | {gold.pk: gold}
+    counts = baseline_counts(gold, measure)
     found = {
-        run: run_evaluation(run, gold, measure)
+        run: run_evaluation(run, measure, counts)
         for run in done
-        if "predictions" in run.result and _compared(run) == measure.groupings
+        if "predictions" in run.result and _compared(run, golds[run.gold_id].summary) == measure.groupings
     }
     ranked = _ranked({run: each.model.spearman for run, each in found.items()})
     reference = next((run for run in found if run.pk == against), ranked[0][0] if ranked else None)
@@ -125,9 +127,7 @@ def leaderboard(
     return Board(gold, measure, words, reference, frequency, pairs, waiting)
 
 
-def _compared(run: Run) -> tuple[str, str] | None:
-    assert run.gold is not None
-    summary = run.gold.summary
+def _compared(run: Run, summary: GoldSummary) -> tuple[str, str] | None:
     return None if summary.word_scores else summary.two_groupings(chosen_groupings(run.settings["groupings"]))
 
 

@@ -20,7 +20,9 @@ def report_create(run: Run, gold: Gold, measure_name: str = "default") -> Report
     if "predictions" not in run.result or gold.study_id != run.study_id:
         raise InputError("This run has no predictions for that gold's study.")
     measure = gold.summary.measure(measure_name, chosen_groupings(run.settings["groupings"]))
-    evaluation = EVALUATION.dump_python(run_evaluation(run, gold, measure), mode="json")
+    binary = gold.summary.binary_measure(measure.groupings)
+    found = run_evaluation(run, measure, baseline_counts(gold, measure), binary)
+    evaluation = EVALUATION.dump_python(found, mode="json")
     for report in run.reports.filter(gold=gold, measure=measure.name):
         if report.evaluation == evaluation:
             return report
@@ -33,12 +35,18 @@ def report_create(run: Run, gold: Gold, measure_name: str = "default") -> Report
     )
 
 
-def run_evaluation(run: Run, gold: Gold, measure: GoldMeasure) -> Evaluation:
-    predictions = PREDICTIONS.validate_python(run.result["predictions"]).unseen()
-    # The study's counts are of the first two groupings' corpora.
+def baseline_counts(gold: Gold, measure: GoldMeasure) -> dict[str, tuple[int, int]]:
+    """The study's counts are of the first two groupings' corpora."""
     fits = measure.groupings in (None, tuple(gold.summary.groupings[:2]))
-    counts = predictions.counts or (study_counts(gold.study) if fits else {})
-    return evaluate(predictions, measure, counts, gold.summary.binary_measure(measure.groupings))
+    return study_counts(gold.study) if fits else {}
+
+
+def run_evaluation(
+    run: Run, measure: GoldMeasure, counts: dict[str, tuple[int, int]], binary: GoldMeasure | None = None
+) -> Evaluation:
+    """`counts` serve a run that has none of its own."""
+    predictions = PREDICTIONS.validate_python(run.result["predictions"]).unseen()
+    return evaluate(predictions, measure, predictions.counts or counts, binary)
 
 
 def report_evaluation(report: Report) -> Evaluation:

@@ -66,7 +66,7 @@ def growth(request: Request, study_id: int) -> HttpResponse:
     from usagelab.console import figures
 
     study = study_access(request.user, study_id)
-    points = alpha_growth(judgments_now(study).without(purposive_pairs(study)), GROWTH_STEPS)
+    points = alpha_growth(judgments_now(study, in_order=True).without(purposive_pairs(study)), GROWTH_STEPS)
     return figure_response(partial(figures.growth, points), "svg", keep_seconds=0)
 
 

@@ -40,6 +40,13 @@ def encoder_location(value: str, stage: Stage) -> str:
     return str(folder_fetch(run.prefix) / (stage if run.kind == "wsg-train" else PAIR_MODEL_FOLDER))
 
 
+def is_wsg_model(value: str) -> bool:
+    """A run's files are not fetched for this, as that may be a download."""
+    if value.isdecimal():
+        return Run.objects.filter(pk=value, kind="wsg-train").exists()
+    return bool(WsgCard.find(model_location(value)))
+
+
 def check_not_its_senses(model: str, gold: Gold | None) -> None:
     """The model's child tokens would be the gold's own answers."""
     trained = Run.objects.filter(pk=model) if model.isdecimal() else Run.objects.none()

@@ -15,13 +15,12 @@ from modeling.progress import part
 from modeling.shift.contextual import Chaining, Method, two_sided, word_shifts
 from modeling.shift.selection import select_words
 from modeling.shift.settings import ShiftSettings
-from modeling.wsg.card import WsgCard
 from modeling.wsg.settings import CHAINING_MODELS
 from usagelab.corpora.access import corpus_open
 from usagelab.corpora.sampling import GROUPINGS, usages_drawn
 from usagelab.runs.hints import write_hints
 from usagelab.runs.kind import ADVANCED, Job, Kind, Names, Outcome
-from usagelab.runs.kinds.encoding import EncoderSettings, encoder_location, seen_words
+from usagelab.runs.kinds.encoding import EncoderSettings, is_wsg_model, seen_words
 from usagelab.runs.kinds.shift import ShiftRunSettings, chosen_groupings, write_predictions
 from usagelab.runs.kinds.shift_spaces import check_corpora
 from usagelab.runs.references import CorpusName
@@ -60,7 +59,7 @@ class ContextualSettings(EncoderSettings, ShiftRunSettings):
         elif not (gold and gold.summary.usages):
             lack = "This study has word scores but no usages" if gold else "With no study there are no usages"
             raise InputError(f"{lack} to encode. Choose a source and a target corpus to draw them from.")
-        if self.method in CHAINING_MODELS and not WsgCard.find(encoder_location(self.model, self.stage)):
+        if self.method in CHAINING_MODELS and not is_wsg_model(self.model):
             raise InputError(f"The method {self.method} needs a model from a wsg-train run.")
         if gold and self.words:
             raise InputError("A study brings its own words. Leave out either the study or the words.")

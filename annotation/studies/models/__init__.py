@@ -1,0 +1,43 @@
+"""A study's tables. Their constraints are what keeps the data right."""
+
+from annotation.studies.models.content import Clustering, Pair, Sampling, SenseName, Stop, Usage, Word
+from annotation.studies.models.golds import GOLD_SUMMARY, Gold, GoldWord
+from annotation.studies.models.judgments import (
+    COUNTED,
+    Judgment,
+    JudgmentKind,
+    JudgmentQuerySet,
+    Showing,
+    Slot,
+)
+from annotation.studies.models.quality import CheckPair, Exercise, Flag, TutorialAnswer
+from annotation.studies.models.study import Invitation, Participant, Role, Study, StudyState, new_token
+
+__all__ = [
+    "COUNTED",
+    "GOLD_SUMMARY",
+    "CheckPair",
+    "Clustering",
+    "Exercise",
+    "Flag",
+    "Gold",
+    "GoldWord",
+    "Invitation",
+    "Judgment",
+    "JudgmentKind",
+    "JudgmentQuerySet",
+    "Pair",
+    "Participant",
+    "Role",
+    "Sampling",
+    "SenseName",
+    "Showing",
+    "Slot",
+    "Stop",
+    "Study",
+    "StudyState",
+    "TutorialAnswer",
+    "Usage",
+    "Word",
+    "new_token",
+]
