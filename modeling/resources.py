@@ -17,6 +17,7 @@ GITHUB_FILES = "https://raw.githubusercontent.com"
 class Known:
     name: str
     title: str
+    purpose: str
     url: str
     # A file that lies in the folder to load, wherever an archive puts that folder.
     landmark: str = ""
@@ -69,9 +70,9 @@ class Known:
         return folder / inside
 
 
-def _pipeline(name: str, language: str) -> Known:
+def _pipeline(name: str, language: str, purpose: str) -> Known:
     url = f"https://github.com/explosion/spacy-models/releases/download/{name}-3.8.0/{name}-3.8.0.tar.gz"
-    return Known(name, f"spaCy's small {language} pipeline", url, "config.cfg", is_pipeline=True)
+    return Known(name, f"spaCy's small {language} pipeline", purpose, url, "config.cfg", is_pipeline=True)
 
 
 KNOWN = {
@@ -80,6 +81,7 @@ KNOWN = {
         Known(
             "wordnet",
             "WordNet 3.0",
+            "Every dataset for word sense generation takes its senses from it.",
             "https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz",
             "index.sense",
             "/usr/share/wordnet",
@@ -87,24 +89,32 @@ KNOWN = {
         Known(
             "semcor",
             "SemCor 3.0",
+            "The contextual sense tagger learns from it.",
             f"{GITHUB_FILES}/nltk/nltk_data/gh-pages/packages/corpora/semcor.zip",
             is_corpus=True,
         ),
         Known(
             "wikitext-103",
             "WikiText-103",
+            "The corpus of the paper on word sense generation.",
             "https://wikitext.smerity.com/wikitext-103-raw-v1.zip",
             is_corpus=True,
         ),
-        _pipeline("en_core_web_sm", "English"),
-        _pipeline("de_core_news_sm", "German"),
+        _pipeline(
+            "en_core_web_sm", "English", "Finds verbs and their objects, and analyses English corpora."
+        ),
+        _pipeline("de_core_news_sm", "German", "Analyses German corpora."),
         Known(
             "concreteness",
             "Brysbaert, Warriner and Kuperman's concreteness norms",
+            "They show which senses extend from concrete to abstract.",
             f"{GITHUB_FILES}/ArtsEngine/concreteness/master/Concreteness_ratings_Brysbaert_et_al_BRM.txt",
         ),
         Known(
-            "stsb", "the STS benchmark", f"{GITHUB_FILES}/PhilipMay/stsb-multi-mt/main/data/stsb-en-test.csv"
+            "stsb",
+            "the STS benchmark",
+            "It shows how well a trained model still compares sentences.",
+            f"{GITHUB_FILES}/PhilipMay/stsb-multi-mt/main/data/stsb-en-test.csv",
         ),
     )
 }

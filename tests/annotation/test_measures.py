@@ -11,7 +11,7 @@ from scipy.spatial.distance import jensenshannon
 from annotation.formats.dataset import Judgment
 from annotation.measures.agreement import study_agreement
 from annotation.measures.gold import Rules, content_hash, summarise
-from annotation.measures.ranks import mid_ranks
+from annotation.measures.ranks import mid_ranks, resampled_spearman
 from annotation.measures.ratings import Judgments
 from annotation.measures.sense_change import sense_change
 from tests import samples
@@ -141,3 +141,24 @@ def test_the_hash_ignores_order_and_sees_every_change():
         changed(lambda word: word.clusters.update({word.usages[0].identifier: 0})),
     }
     assert len(others | {same}) == 8
+
+
+@pytest.mark.filterwarnings("ignore:An input array is constant")
+@pytest.mark.parametrize("items", [3, 8, 50])
+def test_a_resample_given_by_counts_equals_the_repeated_items(items):
+    rng = np.random.default_rng(items)
+    x, y = rng.integers(items // 2 + 1, size=(2, items))
+    counts = rng.multinomial(items, [1 / items] * items, 30)
+    expected = [stats.spearmanr(x.repeat(each), y.repeat(each))[0] for each in counts]
+    assert resampled_spearman(x, y, counts.T) == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_words_agreement_is_that_of_a_study_with_only_that_word(seed):
+    rng = np.random.default_rng(seed)
+    pairs = rng.integers(60, size=400)
+    rows = np.stack([pairs % 4, pairs, rng.integers(6, size=400), rng.integers(5, size=400)])
+    together = study_agreement(Judgments(*rows), "abcde", "uvwxyz")
+    for number, lemma in enumerate("abcde"):
+        alone = study_agreement(Judgments(*rows[:, rows[0] == number]), "abcde", "uvwxyz")
+        assert together.words[lemma] == alone.overall

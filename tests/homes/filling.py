@@ -144,6 +144,8 @@ def _generate_senses(panel, imported):
             ]
     panel.corpus("tagged", "\n".join(lines).encode(), "tagged.tsv")
     resource_add("wordnet", wordnet)
+    panel.post("resources", name="wordnet")
+    panel.finish()
     data = panel.run(
         "wsg-data", corpus="tagged", senses="synset", min_usages=4, vocabulary=200, query_share=0.3
     )

@@ -63,6 +63,7 @@ ROUTES = {
         "console:demo",
         "console:import",
         "console:launch",
+        "console:resources",
         "console:runs",
         "console:sample",
         "console:studies",

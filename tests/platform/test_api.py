@@ -87,6 +87,16 @@ def test_bad_files_list_every_problem_and_store_nothing(api):
     assert answer.json()["detail"].startswith("mine.csv, line 2: the word 'cat' is not in the context")
 
 
+@pytest.mark.parametrize("rows", ["usages", "pairs", "judgments"])
+def test_going_on_after_the_last_id_gives_the_studys_own_rows_once(api, judged, researcher, rows):
+    samples.study("later", researcher, judged=True)
+    found, last = [], 0
+    while (page := api.get(f"{judged}/{rows}?limit=5&after={last}").json())["items"]:
+        found += page["items"]
+        last = found[-1]["id"]
+    assert (found, page["count"]) == (api.get(f"{judged}/{rows}").json()["items"], None)
+
+
 def test_pages_hold_every_judgment_once(api, judged, django_assert_max_num_queries):
     api.get(judged)
     with django_assert_max_num_queries(4 * 5 + 1):

@@ -12,11 +12,15 @@ from annotation.formats.tree import write_zip
 from annotation.studies.golds import gold_freeze
 from annotation.studies.importing import study_create
 from annotation.studies.models import Study, Usage
+from annotation.studies.slots import slots_set_wanted
 from tests import samples
+from tests.annotation.annotator import Annotator
 from usagelab.runs.models import Run, State
 from usagelab.runs.reports import report_create
 
 HOSTILE = "=<script>$a_b$&%\\"
+STUDY_PAGES = ["study", "people", "preparation", "campaign", "agreement", "senses", "design", "golds"]
+STUDY_PAGES += ["study_runs", "settings", "study_delete"]
 
 
 def upload(panel, content, file="study.zip", **fields):
@@ -125,20 +129,31 @@ def test_users_text_stays_text(panel, researcher):
     assert rb"(=\textless{}script\textgreater{}\$a\_b\$\&\%\textbackslash{})" in latex
 
 
-def test_queries_do_not_grow_with_the_study(panel, researcher):
+def test_queries_do_not_grow_with_the_words_people_and_runs(panel, researcher):
     def queries(copies):
         dataset = samples.dataset(judged=True)
         dataset.words = [word for _ in range(copies) for word in samples.dataset(judged=True).words]
         for number, word in enumerate(dataset.words):
             word.lemma += str(number)
         study = study_create(dataset, f"size {copies}", owner=researcher)
-        pages = [(page, study.pk) for page in ("study", "people", "agreement", "study_runs")]
-        pages.append(("gold", gold_freeze(study)[0].pk))
-        with CaptureQueriesContext(connection) as seen:
-            assert {panel.get(reverse(f"console:{page}", args=[pk])).status_code for page, pk in pages} == {
-                200
-            }
-        return len(seen)
+        slots_set_wanted(study, 3 + copies)
+        for number in range(copies):
+            person = Annotator(study, f"person-{number}-of-{copies}")
+            person.judge(person.pairs()[0], 1)
+            Run.objects.create(kind="shift-ppmi", settings={}, study=study, for_workers=True)
+        scores = {word.lemma: number for number, word in enumerate(dataset.words)}
+        report, *_ = (finished_run(study, scores)[1] for _ in range(2 * copies))
+        gold, word = report.gold, study.words.first()
+        pages = [(page, study.pk) for page in STUDY_PAGES]
+        pages += [("gold", gold.pk), ("leaderboard", gold.pk), ("graph", gold.pk, gold.words.first().pk)]
+        pages += [("word", study.pk, word.pk), ("pair", study.pk, word.pairs.first().pk)]
+        counted = {}
+        for page, *arguments in [*pages, ("studies",), ("runs",), ("workers",), ("audit",)]:
+            panel.get(address := reverse(f"console:{page}", args=arguments))  # fills the caches
+            with CaptureQueriesContext(connection) as seen:
+                assert panel.get(address).status_code == 200
+            counted[page] = len(seen)
+        return counted
 
     assert queries(1) == queries(5)
 

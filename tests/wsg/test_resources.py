@@ -5,11 +5,16 @@ import tarfile
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
+from django.urls import reverse
 
 from annotation.formats.errors import InputError
 from modeling.resources import KNOWN
+from tests.attempts import execute
+from usagelab.corpora.resources import resource_add, resource_find
+from usagelab.runs.models import Run
 
 
 def archive(*names):
@@ -78,3 +83,25 @@ def test_a_pipeline_is_told_from_those_of_other_languages(tmp_path):
         (tmp_path / name / "3.8.0" / "config.cfg").touch()
     assert KNOWN["en_core_web_sm"].inside(tmp_path) == tmp_path / "en_core_web_sm/3.8.0"
     assert KNOWN["en_core_web_sm"].inside(tmp_path / "renamed/3.8.0") == tmp_path / "renamed/3.8.0"
+
+
+def test_a_form_offers_what_it_lacks_and_a_download_replaces_nothing(
+    panel, served, monkeypatch, tmp_path, settings
+):
+    settings.MEDIA_ROOT = tmp_path / "files"
+    for name in ("stsb", "concreteness"):
+        monkeypatch.setitem(KNOWN, name, served(name, "stsb.csv"))
+    form = reverse("console:launch", args=["wsg-train"])
+    assert "Download them first" in panel.get(form).text
+    (tmp_path / "own.tsv").write_text("own")
+    resource_add("concreteness", tmp_path / "own.tsv")
+
+    assert "Choose from" in panel.post(reverse("console:resources"), {"name": "../x"}, follow=True).text
+    started = panel.post(reverse("console:resources"), {"name": ["concreteness", "stsb"]})
+    assert execute(Run.objects.get()).state == "succeeded"
+    assert "Runs can now use" in panel.get(started.url).text
+    assert [Path(resource_find(name)).read_text() for name in ("concreteness", "stsb")] == [
+        "own",
+        "a,b,5.0\n",
+    ]
+    assert "not here yet" not in panel.get(form).text

@@ -57,6 +57,23 @@ class Page(LimitOffsetPagination):
         offset: int = Field(0, ge=0, le=2**40)
 
 
+class Rows(Page):
+    """For lists of millions. Counting and skipping take as long as the list is, and `after` does neither."""
+
+    class Input(Page.Input):
+        after: int | None = Field(None, ge=0, le=2**62, description="Only the items with a higher id.")
+
+    class Output(Schema):
+        items: list[Any]
+        count: int | None = Field(description="Null if `after` is given.")
+
+    def paginate_queryset(self, queryset: Any, pagination: Any, request: HttpRequest, **params: Any) -> Any:
+        if pagination.after is None:
+            return super().paginate_queryset(queryset, pagination, request, **params)
+        later = queryset.filter(pk__gt=pagination.after)
+        return {"items": later[pagination.offset : pagination.offset + pagination.limit], "count": None}
+
+
 class TextParser(Parser):
     """PostgreSQL cannot store a NUL, nor any database half of a surrogate pair."""
 

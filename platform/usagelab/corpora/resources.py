@@ -1,13 +1,14 @@
 """Registering, downloading and finding named resources."""
 
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from django.conf import settings
 
 from annotation.formats.errors import InputError
 from annotation.studies.importing import check_name
-from modeling.resources import KNOWN
+from modeling.resources import KNOWN, Known
 from usagelab.corpora.models import Resource
 from usagelab.scratch import scratch_folder
 from usagelab.storage import file_store, folder_delete, folder_store, is_local
@@ -46,10 +47,16 @@ def resource_find(name: str) -> str | None:
     return registered.path if registered else KNOWN[name].installed()
 
 
+def resources_missing(names: Iterable[str]) -> list[Known]:
+    """Of these known names, those that are neither registered nor installed."""
+    registered = set(Resource.objects.values_list("name", flat=True))
+    return [KNOWN[name] for name in names if name not in registered and not KNOWN[name].installed()]
+
+
 def resource_require(name: str) -> str:
     if location := resource_find(name):
         return location
     raise InputError(
-        f"This needs {KNOWN[name].title}. Run: usagelab resource download {name}. "
-        f"If you have it already: usagelab resource add {name} PATH"
+        f"This needs {KNOWN[name].title}. Get it under Corpora, Resources, or run: "
+        f"usagelab resource download {name}. If you have it already: usagelab resource add {name} PATH"
     )

@@ -109,6 +109,8 @@ class Kind:
     work: Callable[[Any, Job], Outcome]
     study: Literal["required", "optional", "none"] = "optional"
     queue: Literal["cpu", "gpu"] = "cpu"
+    # The known resources that it reads with its default settings.
+    resources: tuple[str, ...] = ()
     # False for a kind that works on the study as it stands.
     freezes: bool = True
     # Whether its runs stand on their study's leaderboard, and so can be swept.

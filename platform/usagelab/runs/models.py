@@ -1,5 +1,7 @@
 """A run's row is the truth about it. The broker only wakes a worker."""
 
+from datetime import timedelta
+
 from django.conf import settings as django_settings
 from django.db import models
 from django.utils import timezone
@@ -73,6 +75,18 @@ class Run(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in (State.QUEUED, State.RUNNING)
+
+    @property
+    def duration(self) -> timedelta | None:
+        """Of the latest attempt, in whole seconds: so far, or in all."""
+        if self.started_at is None or self.state == State.QUEUED:
+            return None
+        ended = self.finished_at or self.heartbeat_at
+        return timedelta(seconds=max(0, round((ended - self.started_at).total_seconds())))
+
+    @property
+    def pace(self) -> str:
+        return f"{self.progress:.0%} after {self.duration}" if self.state == State.RUNNING else ""
 
     @property
     def prefix(self) -> str:

@@ -1,6 +1,8 @@
 """Which device takes which run, and so why a run is waiting."""
 
-from collections.abc import Collection
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
+from functools import cache
 
 from django.db.models import QuerySet
 
@@ -21,27 +23,37 @@ def queues_open(device: Device) -> list[str]:
     return [queue for queue in device.queues if not (spared and queue == "gpu")]
 
 
-def why_waiting(run: Run) -> str:
-    """Empty unless the run is queued."""
-    if run.state != State.QUEUED:
-        return ""
-    if not run.for_workers:
-        return "The command that made this run is about to start it."
-    queue = KINDS[run.kind].queue
+def why_waiting(runs: Iterable[Run]) -> list[str]:
+    """For each run; empty unless it is queued."""
+    state_of = cache(_queue_state)
+
+    def why(run: Run) -> str:
+        if run.state != State.QUEUED:
+            return ""
+        if not run.for_workers:
+            return "The command that made this run is about to start it."
+        trouble, free, waiting = state_of(KINDS[run.kind].queue)
+        if trouble or (ahead := bisect_left(waiting, run.pk)) < free:
+            return trouble or "A worker is free, and will take this run within seconds."
+        return f"Every device for the {KINDS[run.kind].queue} queue is busy. Runs ahead of this one: {ahead}."
+
+    return list(map(why, runs))
+
+
+def _queue_state(queue: str) -> tuple[str, int, list[int]]:
+    """Why nothing takes the queue's runs, if so; how many devices are free; and the runs in their order."""
     listening = [device for device in Device.objects.answering() if queue in device.queues]
     serving = [device for device in listening if queue in queues_open(device)]
+    able = [device.pk for device in serving if not device.trouble]
+    trouble = ""
     if listening and not serving:
-        return (
+        trouble = (
             f"Waiting for {Device.objects.recent_gpus().first()}, which is not answering. After "
             f"{REBOOT.seconds // 60} minutes without a GPU, a processor takes the run."
         )
-    if not serving:
-        return f"No worker is serving the {queue} queue. Start one with: usagelab worker --queues {queue}"
-    able = [device.pk for device in serving if not device.trouble]
-    if not able:
-        return " ".join(f"{device} takes no runs. {device.trouble}" for device in serving)
+    elif not serving:
+        trouble = f"No worker is serving the {queue} queue. Start one with: usagelab worker --queues {queue}"
+    elif not able:
+        trouble = " ".join(f"{device} takes no runs. {device.trouble}" for device in serving)
     free = len(able) - Run.objects.filter(state=State.RUNNING, device__in=able).count()
-    ahead = runs_waiting([queue]).filter(pk__lt=run.pk).count()
-    if ahead < free:
-        return "A worker is free, and will take this run within seconds."
-    return f"Every device for the {queue} queue is busy. Runs ahead of this one: {ahead}."
+    return trouble, free, list(runs_waiting([queue]).values_list("pk", flat=True))

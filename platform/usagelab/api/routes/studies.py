@@ -16,7 +16,7 @@ from annotation.studies.importing import check_language
 from annotation.studies.models import Judgment, JudgmentKind, Pair, Study, StudyState, Usage, Word
 from annotation.studies.selectors import StudyProgress, agreement_now, study_progress
 from annotation.studies.slots import MAX_JUDGMENTS_PER_PAIR, slots_set_wanted
-from usagelab.api.conventions import Page, answer
+from usagelab.api.conventions import Page, Rows, answer
 from usagelab.audit.trail import audit_pages
 from usagelab.console.responses import Request
 
@@ -117,8 +117,13 @@ def change_study(request: Request, study_id: int, change: StudyChange) -> Study:
     return study
 
 
-def _words(study: Study, lemma: str) -> QuerySet[Word]:
-    return study.words.filter(lemma=clean_word(lemma)) if lemma else study.words.all()
+def _of_study(request: Request, rows: QuerySet, word: str, study: Study, lemma: str) -> QuerySet:
+    """In the order of their ids. `word` is the path from a row to its word."""
+    words = study.words.filter(lemma=clean_word(lemma)) if lemma else study.words.all()
+    if "after" in request.GET and not lemma:
+        # The sum hides the word's index, through which SQLite would read and sort all rows for every page.
+        rows, word = rows.alias(unindexed=F(word) + 0), "unindexed"
+    return rows.filter(**{f"{word}__in": words.values("pk")}).order_by("id")
 
 
 @router.get("/studies/{int:study_id}/words", response=answer(list[WordOut]))
@@ -128,23 +133,22 @@ def list_words(request: Request, study_id: int) -> QuerySet[Word]:
 
 
 @router.get("/studies/{int:study_id}/usages", response=answer(list[UsageOut]))
-@paginate(Page)
+@paginate(Rows)
 def list_usages(request: Request, study_id: int, lemma: str = "") -> QuerySet[Usage]:
     study = study_access(request.user, study_id)
     audit_pages(request.user, "usages through the API", study)
-    usages = Usage.objects.filter(word__in=_words(study, lemma))
-    return usages.annotate(lemma=F("word__lemma")).order_by("id")
+    return _of_study(request, Usage.objects.annotate(lemma=F("word__lemma")), "word", study, lemma)
 
 
 @router.get("/studies/{int:study_id}/pairs", response=answer(list[PairOut]))
-@paginate(Page)
+@paginate(Rows)
 def list_pairs(request: Request, study_id: int, lemma: str = "") -> QuerySet:
-    pairs = Pair.objects.filter(word__in=_words(study_access(request.user, study_id), lemma)).order_by("id")
+    pairs = _of_study(request, Pair.objects.all(), "word", study_access(request.user, study_id), lemma)
     return pairs.values("id", **_pair_names(""))
 
 
 @router.get("/studies/{int:study_id}/judgments", response=answer(list[JudgmentOut]))
-@paginate(Page)
+@paginate(Rows)
 def list_judgments(request: Request, study_id: int, lemma: str = "", everything: bool = False) -> QuerySet:
     """Those that agreement and golds rest on, oldest first.
 
@@ -153,7 +157,7 @@ def list_judgments(request: Request, study_id: int, lemma: str = "", everything:
     study = study_access(request.user, study_id)
     audit_pages(request.user, "judgments with their annotators' names through the API", study)
     judgments = Judgment.objects.all() if everything else Judgment.objects.counted()
-    rows = judgments.filter(pair__word__in=_words(study, lemma)).order_by("id")
+    rows = _of_study(request, judgments, "pair__word", study, lemma)
     people = {"annotator": F("participant__name"), "pseudonym": F("participant__pseudonym")}
     own = ("id", "comment", "kind", "supersedes", "created_at")
     return rows.values(*own, judgment=F("value"), **people, **_pair_names("pair__"))

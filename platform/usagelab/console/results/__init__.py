@@ -17,6 +17,7 @@ from usagelab.console.results.page import ResultPage
 RESULTS = {
     "cluster": ResultPage("console/results/cluster.html"),
     "corpus": ResultPage("console/results/corpus.html"),
+    "resource": ResultPage("console/results/resource.html"),
     "model-annotate": model_annotate.PAGE,
     "shift-contextual": shift_contextual.PAGE,
     "pair-score": pair_score.PAGE,

@@ -34,11 +34,10 @@ def workers(request: Request) -> HttpResponse:
         }
         for device in Device.objects.all()
     ]
+    queued = list(visible.filter(state=State.QUEUED).order_by("id")[:ROWS])
     context = {
         "devices": devices,
-        "waiting": [
-            (run, why_waiting(run)) for run in visible.filter(state=State.QUEUED).order_by("id")[:ROWS]
-        ],
+        "waiting": list(zip(queued, why_waiting(queued), strict=True)),
         "faults": [FAULTS[name] for name, works in services_state().items() if name in FAULTS and not works],
     }
     return render(request, "console/workers.html", context)

@@ -23,6 +23,7 @@ from usagelab.console.responses import Request, download, figure_response, query
 from usagelab.console.results import RESULTS
 from usagelab.console.settings_form import SettingsForm
 from usagelab.corpora.access import corpora_ready
+from usagelab.corpora.resources import resources_missing
 from usagelab.corpora.sampling import GROUPINGS
 from usagelab.demo import SMALL_MODEL
 from usagelab.runs.access import run_access, runs_visible
@@ -92,6 +93,7 @@ def launch(request: Request, kind_name: str) -> HttpResponse:
     )
     lacks_corpora = corpora_ready(request.user).count() < needed
     context = {"kind": kind, "form": form, "study": study, "lacks_corpora": lacks_corpora}
+    context["missing"] = resources_missing(kind.resources)
     return render(request, "console/launch.html", context)
 
 
@@ -105,7 +107,7 @@ def run_response(request: Request, run: Run, report: Report | None) -> HttpRespo
     context: dict[str, Any] = {
         "run": run,
         "kind": KINDS[run.kind],
-        "waiting": why_waiting(run),
+        "waiting": why_waiting([run])[0],
         "study": run.study,
         "log": "".join(chunk.text for chunk in log),
         "last_chunk": log[-1].pk if log else 0,
@@ -127,7 +129,7 @@ def status(request: Request, run_id: int) -> HttpResponse:
     after = query_number(request, "after") or 0
     log = list(run.log.filter(pk__gt=after))
     now = {"state": run.state, "active": run.is_active, "progress": run.progress, "stage": run.stage}
-    now["waiting"] = why_waiting(run)
+    now |= {"waiting": why_waiting([run])[0], "pace": run.pace}
     return JsonResponse(
         now | {"log": "".join(chunk.text for chunk in log), "after": log[-1].pk if log else after}
     )

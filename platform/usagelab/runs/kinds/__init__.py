@@ -6,6 +6,7 @@ from usagelab.runs.kinds import (
     model_annotate,
     pair_score,
     pair_train,
+    resource,
     shift_contextual,
     shift_spaces,
     shift_upload,
@@ -37,5 +38,6 @@ KINDS = {
         wsg_analyse.KIND,
         corpus.KIND,
         cluster.KIND,
+        resource.KIND,
     )
 }

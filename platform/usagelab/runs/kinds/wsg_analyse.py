@@ -22,5 +22,6 @@ KIND = Kind(
     work,
     study="none",
     queue="gpu",
+    resources=("concreteness", "stsb"),
     offered=False,
 )

@@ -92,4 +92,5 @@ KIND = Kind(
     WsgDataSettings,
     work,
     queue="gpu",
+    resources=("wordnet", "en_core_web_sm"),
 )

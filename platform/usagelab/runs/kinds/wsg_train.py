@@ -93,4 +93,5 @@ KIND = Kind(
     work,
     study="none",
     queue="gpu",
+    resources=("concreteness", "stsb"),
 )

@@ -1,8 +1,10 @@
 // Confirmation, protection from double submits, copying, and a run's live progress.
 
+let clock; // an upload or a large study takes a while, and the page says so
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post" || "download" in (event.submitter?.dataset ?? {})) return;
+  if (form.method !== "post") return;
   if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) {
     event.preventDefault();
     return;
@@ -10,9 +12,16 @@ document.addEventListener("submit", (event) => {
   form.ariaBusy = "true";
   // Later, as a disabled button would not send its name and value.
   setTimeout(() => event.submitter?.toggleAttribute("disabled", true));
+  const started = Date.now();
+  clearInterval(clock);
+  clock = setInterval(() => {
+    document.body.dataset.working = `Working… ${Math.round((Date.now() - started) / 1000)} s`;
+  }, 1000);
 });
 
 addEventListener("pageshow", () => {
+  clearInterval(clock);
+  delete document.body.dataset.working;
   for (const form of document.querySelectorAll("form[aria-busy]")) {
     form.ariaBusy = null;
     for (const button of form.querySelectorAll("button")) button.disabled = false;
@@ -40,6 +49,7 @@ async function watch(panel) {
     after = now.after;
     panel.querySelector("progress").value = now.progress;
     stage.textContent = now.stage;
+    panel.querySelector(".pace").textContent = now.pace;
     panel.querySelector(".waiting").textContent = now.waiting;
     const atEnd = log.scrollTop + log.clientHeight >= log.scrollHeight - 5;
     log.append(now.log);
