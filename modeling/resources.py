@@ -112,7 +112,7 @@ KNOWN = {
         ),
         Known(
             "stsb",
-            "the STS benchmark",
+            "SemEval's STS benchmark",
             "It shows how well a trained model still compares sentences.",
             f"{GITHUB_FILES}/PhilipMay/stsb-multi-mt/main/data/stsb-en-test.csv",
         ),

@@ -39,6 +39,7 @@ def train_spaces(
     missing = dict(sorted(missing.items(), key=lambda item: -len(item[1][0].words)))
     done = dict.fromkeys(missing, 0.0)
     sizes = [len(text.words) for text, _ in missing.values()]
+    stage = f"Training {model.name} vectors on {sum(sizes):,} words in all. The bar moves after each pass."
     abandoned = threading.Event()
 
     def train(key: str) -> Space:
@@ -55,9 +56,7 @@ def train_spaces(
         pending = {pool.submit(train, key): key for key in missing}
         try:
             while pending:
-                progress(
-                    float(np.average(list(done.values()), weights=sizes)), f"Training {model.name} vectors"
-                )
+                progress(float(np.average(list(done.values()), weights=sizes)), stage)
                 for future in wait(pending, SECONDS_PER_REPORT, "FIRST_COMPLETED").done:
                     key = pending.pop(future)
                     spaces[key] = future.result()

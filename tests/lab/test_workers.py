@@ -34,7 +34,7 @@ def test_each_gpu_does_one_run_at_a_time_and_the_panel_says_why_others_wait(lab,
     gpus = [lab.paused(run, 1)["gpu"] for run in runs[:2]]
     assert sorted(gpus) == ["GPU-first", "GPU-second"]
     lab.assert_succeeded(lab.researcher.launch(), attempt=1)
-    expect(page.get_by_text("Every device for the gpu queue is busy")).to_be_visible()
+    expect(page.get_by_text("Every device that can take this run is busy")).to_be_visible()
     page.get_by_role("link", name="See the workers").click()
     devices = page.get_by_role("row").filter(has_text=worker.name)
     expect(devices).to_contain_text(["GPU 0: NVIDIA H100", "GPU 1: NVIDIA H100", "Processor"])

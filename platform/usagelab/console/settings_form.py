@@ -10,6 +10,7 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 from pydantic.fields import FieldInfo
 
+from annotation.studies.access import studies_managed
 from usagelab.accounts.models import User
 from usagelab.console.responses import errors_into
 from usagelab.runs.kind import ADVANCED, Settings
@@ -50,6 +51,22 @@ class SettingsForm(forms.Form):
             field.initial = None if info.is_required() else info.default
             field.required = field.widget.is_required = info.is_required()
 
+    def add_study(self, required: bool) -> None:
+        """It comes first, unless the run does without one and none is chosen."""
+        self.fields["study"] = forms.ModelChoiceField(
+            studies_managed(self.user),
+            required=required,
+            empty_label="Choose…" if required else "None",
+            help_text="Optional. " * (not required)
+            + "Its gold is frozen if anything has changed, and the run is held against it.",
+        )
+        if (
+            required
+            or self.initial.get("study")
+            or not any(each.is_required() for each in self.infos.values())
+        ):
+            self.order_fields(["study"])
+
     def add_sweep(self) -> None:
         self.fields["sweep"] = forms.CharField(
             required=False,
@@ -66,9 +83,11 @@ class SettingsForm(forms.Form):
 
     def advanced_matters(self) -> bool:
         """Whether a folded field has an error or differs from its default."""
-        return any(
-            f.errors or str(f.value() or "") != str(f.field.initial or "") for f in self.advanced_fields()
-        )
+
+        def typed(value: object) -> str:
+            return "" if value is None or value is False or value == [] else str(value)
+
+        return any(f.errors or typed(f.value()) != typed(f.field.initial) for f in self.advanced_fields())
 
     @contextmanager
     def submitted(self) -> Iterator[dict[str, Any]]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotation.studies.models import Gold, Study
 
 MAX_ATTEMPTS = 3
+SUBJECTS = ("model", "data", "corpus", "studies", "source", "target", "general", "domain", "preset")
 
 
 class State(models.TextChoices):
@@ -75,6 +76,13 @@ class Run(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in (State.QUEUED, State.RUNNING)
+
+    @property
+    def subject(self) -> str:
+        """What tells it from other runs of its kind in a list."""
+        named = (self.settings.get(name) for name in SUBJECTS)
+        parts = [each for value in named if value for each in (value if isinstance(value, list) else [value])]
+        return ", ".join(f"from run {each}" if each.isdecimal() else each for each in parts)
 
     @property
     def duration(self) -> timedelta | None:

@@ -55,7 +55,9 @@ class FinishedRun(Reference):
         return runs_visible(user).filter(kind__in=self.kinds, state=State.SUCCEEDED)
 
     def choices(self, user: User | None) -> list[tuple[str, str]]:
-        return [(str(run.pk), str(run)) for run in self._runs(user).only("kind")]
+        return [
+            (str(run.pk), f"{run} {run.subject}".strip()) for run in self._runs(user).only("kind", "settings")
+        ]
 
     def resolve(self, value: str, user: User | None) -> tuple[str, Run]:
         run = self._runs(user).filter(pk=int(value)).first() if value.isdecimal() else None

@@ -35,7 +35,7 @@ def why_waiting(runs: Iterable[Run]) -> list[str]:
         trouble, free, waiting = state_of(KINDS[run.kind].queue)
         if trouble or (ahead := bisect_left(waiting, run.pk)) < free:
             return trouble or "A worker is free, and will take this run within seconds."
-        return f"Every device for the {KINDS[run.kind].queue} queue is busy. Runs ahead of this one: {ahead}."
+        return f"Every device that can take this run is busy. Runs ahead of this one: {ahead}."
 
     return list(map(why, runs))
 

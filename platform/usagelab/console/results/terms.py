@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from django.http import QueryDict
 from pydantic import TypeAdapter
 
+from annotation.formats.term_table import Term
+from modeling.shift.settings import ShiftSettings
 from modeling.terms.evaluation import TermEvaluation
 from modeling.terms.extraction import TermResult
 from usagelab.console.results.page import ResultPage
@@ -35,10 +37,17 @@ def _load(run: Run) -> TermResult:
 def context(run: Run, query: QueryDict | None) -> dict[str, Any]:
     found = _load(run)
     measures = {title: name for name, title in TITLES.items() if getattr(found.terms[0], name) is not None}
-    table = word_table(
-        found.terms, attrgetter("term"), {title: attrgetter(n) for title, n in measures.items()}, query
-    )
+    orders = {title: attrgetter(name) for title, name in measures.items()}
+    in_both = bool(query and query.get("both"))
+
+    def shown(term: Term) -> bool:
+        return not in_both or min(term.general_count, term.domain_count) >= ShiftSettings.min_frequency
+
+    table = word_table(found.terms, attrgetter("term"), orders, query, shown)
     table |= {
+        "in_both": in_both,
+        "often": ShiftSettings.min_frequency,
+        "controlled": any(term.passes_control is not None for term in found.terms),
         "found": found,
         "corrected": any(term.stability is not None for term in found.terms),
         "by_gold": bool(run.result.get("gold_compare")),

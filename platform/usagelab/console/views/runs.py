@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.core.paginator import Paginator
@@ -15,7 +14,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.measures.gold import MEASURE_TITLES
-from annotation.studies.access import studies_managed, study_access
+from annotation.studies.access import study_access
 from usagelab.audit.models import Action
 from usagelab.audit.trail import audit
 from usagelab.console.report_files import report_context, report_files
@@ -35,13 +34,15 @@ from usagelab.runs.sweeps import sweep_create
 from usagelab.workers.queues import why_waiting
 
 RUNS_ON_PAGE = 50
+# What people open. The other files of a run are for programs.
+TABLES = (".tsv", ".xlsx", ".tbx")
 
 
 def run_list(request: Request, study_id: int | None = None) -> HttpResponse:
     study = study_access(request.user, study_id) if study_id else None
     runs = study.runs.all() if study else runs_visible(request.user)
     reports = Prefetch("reports", Report.objects.select_related("gold").defer("gold__stored_summary"))
-    runs = runs.select_related("study").defer("result").prefetch_related(reports)
+    runs = runs.select_related("study", "corpus").defer("result").prefetch_related(reports)
     kinds = [
         kind
         for kind in KINDS.values()
@@ -67,13 +68,7 @@ def launch(request: Request, kind_name: str) -> HttpResponse:
     initial |= (copied.settings if copied else request.GET.dict()) | {"study": study}
     form = SettingsForm(kind.settings, request.user, request.POST or None, request.FILES or None, initial)
     if kind.study != "none":
-        form.fields["study"] = forms.ModelChoiceField(
-            studies_managed(request.user),
-            required=kind.study == "required",
-            empty_label="Choose…" if kind.study == "required" else "None",
-            help_text="Its gold is frozen if anything has changed, and the run is held against it.",
-        )
-        form.order_fields(["study"])
+        form.add_study(kind.study == "required")
     if kind.ranked:
         form.add_sweep()
     if form.is_valid():
@@ -93,7 +88,7 @@ def launch(request: Request, kind_name: str) -> HttpResponse:
     )
     lacks_corpora = corpora_ready(request.user).count() < needed
     context = {"kind": kind, "form": form, "study": study, "lacks_corpora": lacks_corpora}
-    context["missing"] = resources_missing(kind.resources)
+    context |= {"corpora_needed": needed, "missing": resources_missing(kind.resources)}
     return render(request, "console/launch.html", context)
 
 
@@ -104,12 +99,15 @@ def run_page(request: Request, run_id: int) -> HttpResponse:
 
 def run_response(request: Request, run: Run, report: Report | None) -> HttpResponse:
     log = list(run.log.all())
+    tables = {name: size for name, size in run.artifacts.items() if name.endswith(TABLES)}
     context: dict[str, Any] = {
         "run": run,
         "kind": KINDS[run.kind],
         "waiting": why_waiting([run])[0],
         "study": run.study,
         "log": "".join(chunk.text for chunk in log),
+        "tables": tables,
+        "other_files": {name: size for name, size in run.artifacts.items() if name not in tables},
         "last_chunk": log[-1].pk if log else 0,
     }
     if report:

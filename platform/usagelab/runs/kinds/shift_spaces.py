@@ -101,7 +101,7 @@ SGNS = Kind(
     "shift-sgns",
     "Skip-gram vectors (SGNS)",
     "Trains word2vec on each of two corpora, rotates one space onto the other, and scores every shared "
-    "word by its cosine distance.",
+    "word by its cosine distance. It takes up to a minute for each million words.",
     SgnsRunSettings,
     work,
     ranked=True,

@@ -33,7 +33,8 @@ class TermsRunSettings(Settings):
     correction: Literal["sgns", "ppmi", "gold", "none"] = Field(
         "sgns",
         description="What says how far each word's meaning has shifted: a model trained now, or the study's "
-        "human gold.",
+        "human gold. sgns takes up to a minute for each million words of a new corpus. "
+        "ppmi takes seconds, and finds shifts less well.",
     )
     term_list: Annotated[str, Upload()] = Field(
         "", description="Known terms, one a line, if you want each ranking's average precision."
