@@ -17,12 +17,12 @@ from annotation.formats.reading import read_dataset
 from annotation.measures.ranks import spearman
 from benchmarks.harness.case import Case
 from benchmarks.harness.corpora import data
+from modeling.cache import FolderCache
 from modeling.encoders.choices import DEFAULT_ENCODER, DEFAULT_LAYER, DEFAULT_WINDOW, Choices
 from modeling.encoders.model import UsageModel, unit_vectors
 from modeling.encoders.windows import windows
 from modeling.pairs.preparation import Source, prepare
 from modeling.pairs.selection import within_budget
-from modeling.shift.cache import FolderCache
 
 USAGES = 320
 TURNS = 2

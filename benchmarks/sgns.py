@@ -16,8 +16,8 @@ from scipy.linalg import orthogonal_procrustes
 
 from benchmarks.harness.case import Case, seconds
 from benchmarks.harness.corpora import corpus, excerpt, sentences, stored
+from modeling.cache import FolderCache
 from modeling.corpus import Corpus
-from modeling.shift.cache import FolderCache
 from modeling.shift.measure import measure_shift
 from modeling.shift.settings import SgnsSettings
 from modeling.shift.sgns import Sgns

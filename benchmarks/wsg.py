@@ -15,9 +15,9 @@ from annotation.measures.estimate import Estimate
 from benchmarks.harness.case import Case
 from benchmarks.harness.corpora import HOME, corpus, data
 from benchmarks.harness.resources import find
+from modeling.cache import FolderCache
 from modeling.corpus import Analysis, Corpus, analyse
 from modeling.corpus.layout import SUMMARY
-from modeling.shift.cache import FolderCache
 from modeling.wsg.data.preparation import prepare
 from modeling.wsg.dataset import EXAMPLES, Dataset
 from modeling.wsg.needs import locate

@@ -46,6 +46,10 @@ def researcher_token():
     return token_create(User.objects.create_user("scripted", is_staff=True), "benchmark")
 
 
+def administrator_token():
+    return token_create(User.objects.get(is_superuser=True), "benchmark")
+
+
 def finish(share, annotators):
     """On PostgreSQL: the rows that the annotators would have left after doing this share of the work."""
     statements = f"""

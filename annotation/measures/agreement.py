@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import scipy  # which loads a submodule only when it is used, and so lets commands start sooner
+import scipy
 
 from annotation.measures.estimate import RESAMPLES, Estimate
 from annotation.measures.ranks import spearman

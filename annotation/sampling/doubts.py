@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
-from scipy.special import expit, gammaln
+import scipy
 
 from annotation.measures.multicut.signed_graph import SignedGraph
 from annotation.measures.pair_choice import Reason
@@ -69,7 +67,7 @@ def _possible_senses(between: SignedGraph, sizes: np.ndarray, centres: np.ndarra
     rng, chains = np.random.default_rng(0), np.arange(CHAINS)
     senses = np.zeros((len(sizes), CHAINS), int)
     counts = np.zeros((CHAINS, MOST_SENSES), int)
-    log_gamma = gammaln(np.arange(2 * sizes.sum() + 1) + NOVELTY / MOST_SENSES)
+    log_gamma = scipy.special.gammaln(np.arange(2 * sizes.sum() + 1) + NOVELTY / MOST_SENSES)
     sums = np.zeros((CHAINS, MOST_SENSES, centres.shape[1]))
     for sweep in range(SWEEPS):
         for cluster, size in enumerate(sizes.tolist()):
@@ -90,10 +88,11 @@ def _possible_senses(between: SignedGraph, sizes: np.ndarray, centres: np.ndarra
 
 def _splits(cluster: SignedGraph, nodes: np.ndarray, hints: np.ndarray) -> Iterator[Doubt]:
     """Each branch of the tree of the cluster's strongest edges may be a sense apart."""
-    lengths = sparse.csr_array(
+    lengths = scipy.sparse.csr_array(
         (cluster.weight.max() + 1 - cluster.weight, (cluster.first, cluster.second)), (cluster.nodes,) * 2
     )
-    order, parents = breadth_first_order(minimum_spanning_tree(lengths), 0, directed=False)
+    tree = scipy.sparse.csgraph.minimum_spanning_tree(lengths)
+    order, parents = scipy.sparse.csgraph.breadth_first_order(tree, 0, directed=False)
     below = np.eye(cluster.nodes, dtype=bool)
     for node in order[:0:-1]:
         side = below[node]
@@ -101,6 +100,6 @@ def _splits(cluster: SignedGraph, nodes: np.ndarray, hints: np.ndarray) -> Itera
         crossing = cluster.weight[side[cluster.first] != side[cluster.second]]
         these, those = sorted((nodes[side], nodes[~side]), key=len)
         hint = HINT * (hints[these].mean(0) @ hints[those].mean(0))
-        chance = expit(SPLIT_ODDS - crossing.sum() - hint - np.log(len(those) / NOVELTY))
+        chance = scipy.special.expit(SPLIT_ODDS - crossing.sum() - hint - np.log(len(those) / NOVELTY))
         reason = Reason.CONFLICT if (crossing < 0).any() else Reason.WEAK
         yield Doubt(chance * len(these) * len(those), chance, reason, these, those)

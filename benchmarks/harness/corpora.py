@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from annotation.formats.errors import InputError
+from modeling.cache import FolderCache
 from modeling.corpus import Analysis, Corpus, analyse
 from modeling.corpus.layout import SUMMARY
 from modeling.corpus.training_text import TrainingText
-from modeling.shift.cache import FolderCache
 from tests.shared_data import ROOT
 
 # Delete this folder after a change to the analysers.

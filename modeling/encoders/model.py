@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 
 from annotation.formats.dataset import Word
 from annotation.formats.errors import InputError
+from modeling.cache import Cache
 from modeling.encoders.card import HEAD, Card
 from modeling.encoders.choices import DEFAULT_LAYER, DEFAULT_WINDOW, Choices
 from modeling.encoders.encoder import Encoder
@@ -20,7 +21,6 @@ from modeling.encoders.store import Store, digest
 from modeling.encoders.windows import Window, windows, with_lemma
 from modeling.evaluation.leakage import bare_lemma
 from modeling.progress import Progress, silent
-from modeling.shift.cache import SpaceCache
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 class UsageModel:
     """A plain encoder, a marker-style model, or a folder that pair training wrote."""
 
-    def __init__(self, location: str, choices: Choices, cache: SpaceCache | None = None) -> None:
+    def __init__(self, location: str, choices: Choices, cache: Cache | None = None) -> None:
         self.card, self.cache = (card := Card.find(location)), cache
         if card and (choices.layer is not None or choices.pooling == "markers"):
             raise InputError(

@@ -9,7 +9,7 @@ from annotation.formats.dataset import Dataset, Word, unordered
 from annotation.measures.agreement import alpha_of_tables
 from annotation.measures.estimate import Estimate
 from annotation.measures.ranks import resampled_spearman
-from annotation.measures.ratings import Averaging, edge_weights, tabulate
+from annotation.measures.ratings import Averaging, edge_weights, rows_by, tabulate
 from annotation.measures.usage_graph import Ends, UsageGraph
 
 RESAMPLES = 500
@@ -160,9 +160,13 @@ def _against_the_rest(
     for word, pair in zip(given.word.tolist(), given.pair.tolist(), strict=True):
         row_of_pair[pair] = place.get((dataset.words[word].lemma, ends[pair]), -1)
     given = given[row_of_pair[given.pair] >= 0]
-    for number, name in enumerate(dataset.annotators):
-        own = given[(given.annotator == number) & (given.value > 0) & (given.value % 1 == 0)]
-        rated, weights = edge_weights(given[given.annotator != number], averaging)
+    # The entries are sorted by pair, so those of one pair lie between these.
+    starts, stops = (np.searchsorted(given.pair, given.pair, side) for side in ("left", "right"))
+    for name, rows in zip(dataset.annotators, rows_by(given.annotator, len(dataset.annotators)), strict=True):
+        own = given[rows := rows[(given.value[rows] > 0) & (given.value[rows] % 1 == 0)]]
+        sizes = stops[rows] - starts[rows]
+        beside = np.repeat(stops[rows] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+        rated, weights = edge_weights(given[beside[beside != np.repeat(rows, sizes)]], averaging)
         shared, mine, theirs = np.intersect1d(own.pair, rated, return_indices=True)
         if len(shared):
             yield name, own.value[mine], weights[theirs], row_of_pair[shared]

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from annotation.formats.errors import InputError
+from modeling.cache import Cache
 from modeling.corpus import Corpus
 from modeling.corpus.comparability import comparison_warnings
 from modeling.corpus.training_text import TrainingText
 from modeling.progress import Progress, part, silent
-from modeling.shift.cache import SpaceCache
 from modeling.shift.result import Control, ShiftResult, Unscored, WordShift
 from modeling.shift.selection import Selection, select_words
 from modeling.shift.settings import PpmiSettings, SgnsSettings
@@ -39,7 +39,7 @@ def measure_shift(
     settings: SgnsSettings | PpmiSettings,
     targets: Sequence[str] = (),
     progress: Progress = silent,
-    cache: SpaceCache | None = None,
+    cache: Cache | None = None,
 ) -> ShiftResult:
     """The type of `settings` chooses the model. Each of `targets` comes back as typed, scored or not."""
     warnings = comparison_warnings(source, target)
@@ -95,7 +95,7 @@ def _control(
     lemmas: Sequence[str],
     scores: np.ndarray,
     settings: SgnsSettings | PpmiSettings,
-    cache: SpaceCache | None,
+    cache: Cache | None,
     progress: Progress,
 ) -> tuple[list[Control | None], float]:
     """Each word's control, and the share of the smaller corpus that a shuffle replaced."""

@@ -13,9 +13,9 @@ import joblib
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from modeling.cache import Cache
 from modeling.corpus.training_text import TrainingText
 from modeling.progress import Progress
-from modeling.shift.cache import SpaceCache
 from modeling.shift.space import ShiftModel, Space
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ Job = tuple[TrainingText, int]
 
 
 def train_spaces(
-    model: ShiftModel, jobs: Sequence[Job], cache: SpaceCache | None, progress: Progress
+    model: ShiftModel, jobs: Sequence[Job], cache: Cache | None, progress: Progress
 ) -> list[Space]:
     """A space for each text and seed. Only the calling thread touches `cache` and `progress`."""
     keys = [_key(model, *job) for job in jobs]
@@ -72,7 +72,7 @@ def _key(model: ShiftModel, text: TrainingText, seed: int) -> str:
     return f"{model.name.lower()}-{hashlib.sha256(inputs.encode()).hexdigest()[:40]}.npz"
 
 
-def _fetch(cache: SpaceCache, key: str) -> Space | None:
+def _fetch(cache: Cache, key: str) -> Space | None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / key
         try:
@@ -82,7 +82,7 @@ def _fetch(cache: SpaceCache, key: str) -> Space | None:
             return None
 
 
-def _keep(cache: SpaceCache, key: str, space: Space) -> None:
+def _keep(cache: Cache, key: str, space: Space) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / key
         space.save(file)

@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotation.formats.errors import InputError
+from modeling.cache import FolderCache
 from modeling.corpus import Analysis, Corpus, analyse
 from modeling.progress import part
 from modeling.resources import KNOWN
-from modeling.shift.cache import FolderCache
 from modeling.training.command_line import add_settings, given, terminal
 from modeling.wsg.needs import locate
 from modeling.wsg.settings import DataSettings

@@ -9,12 +9,12 @@ import torch
 
 from annotation.formats.dataset import Usage, Word, pieces
 from annotation.formats.errors import InputError
+from modeling.cache import Cache
 from modeling.encoders.choices import Choices
 from modeling.encoders.model import UsageModel, by_word
 from modeling.encoders.windows import Window, windows
 from modeling.evaluation.leakage import word_key
 from modeling.progress import Progress, silent
-from modeling.shift.cache import SpaceCache
 from modeling.wsg.card import WsgCard
 from modeling.wsg.dataset import MASK
 from modeling.wsg.hiding import HIDDEN_WORD, Forms
@@ -32,7 +32,7 @@ class WsgModel(UsageModel):
         card: WsgCard,
         choices: Choices,
         stand_in: StandIn,
-        cache: SpaceCache | None = None,
+        cache: Cache | None = None,
     ) -> None:
         if choices.pooling == "markers":
             raise InputError("A model of word sense generation knows no markers. Leave pooling unset.")

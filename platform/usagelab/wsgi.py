@@ -1,5 +1,7 @@
 import gc
 
+import scipy.sparse.csgraph  # commands load these late, and a page should not
+import scipy.special  # noqa: F401
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import reverse
 

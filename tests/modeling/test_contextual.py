@@ -11,12 +11,12 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from annotation.formats.dataset import Usage, Word
 from annotation.formats.errors import InputError
+from modeling.cache import FolderCache
 from modeling.encoders.choices import Choices
 from modeling.encoders.encoder import Encoder
 from modeling.encoders.model import UsageModel, unit_vectors
 from modeling.encoders.windows import windows, with_lemma
 from modeling.pairs.annotator import model_ratings, with_senses
-from modeling.shift.cache import FolderCache
 from modeling.shift.contextual import two_sided, word_shift
 from modeling.training.hardware import Hardware
 from tests import samples

@@ -102,7 +102,7 @@ def test_another_format_version_is_refused(tmp_path):
 def test_the_web_process_can_import_corpora_settings_and_results_lightly():
     code = """
 import sys
-import modeling.corpus, modeling.shift.settings, modeling.shift.result, modeling.shift.cache
+import modeling.corpus, modeling.shift.settings, modeling.shift.result, modeling.cache
 import modeling.terms.extraction, modeling.terms.evaluation
 print(sorted({"torch", "gensim", "spacy", "simplemma", "sklearn", "django"} & set(sys.modules)))
 """

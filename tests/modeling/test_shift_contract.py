@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from annotation.formats.errors import InputError
-from modeling.shift.cache import FolderCache
+from modeling.cache import FolderCache
 from modeling.shift.measure import load_model, measure_shift
 from modeling.shift.result import ShiftResult
 from modeling.shift.settings import PpmiSettings, SgnsSettings

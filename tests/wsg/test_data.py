@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from annotation.formats.errors import InputError
+from modeling.cache import FolderCache
 from modeling.corpus import Analysis, Corpus, analyse
 from modeling.corpus.analysers import load_pipeline
-from modeling.shift.cache import FolderCache
 from modeling.wsg.data.parsing import add_objects, parse
 from modeling.wsg.data.partition import candidates, spawn
 from modeling.wsg.data.preparation import prepare

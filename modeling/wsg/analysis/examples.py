@@ -36,9 +36,8 @@ class Sample:
             ranked = candidates[
                 np.argsort(-scores[np.searchsorted(sources, candidates)], kind="stable")
             ].tolist()
-            guesses.append(
-                Guess(model, list(map(self._name, ranked[:BEST])), ranked.index(candidates[-1]) + 1)
-            )
+            best = list(map(self._name, ranked[:BEST]))
+            guesses.append(Guess(model, best, ranked.index(candidates[-1]) + 1, len(ranked)))
         return guesses
 
     def predictions(

@@ -31,6 +31,8 @@ class Guess:
     model: str
     best: list[str]
     true_rank: int
+    # Runs of version 0.1.0 did not store it.
+    candidates: int | None = None
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+from modeling.cache import Cache
 from modeling.progress import Progress, silent
-from modeling.shift.cache import SpaceCache
 from modeling.wsg.data.sentences import NOUN, VERB, WIKITEXT_UNKNOWN, Mention, Sentence
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ CACHED_ATTRIBUTES = ["ORTH", "TAG", "POS", "LEMMA", "HEAD", "DEP"]
 
 
 def parse(
-    nlp: "Language", texts: Sequence[str], cache: SpaceCache | None = None, progress: Progress = silent
+    nlp: "Language", texts: Sequence[str], cache: Cache | None = None, progress: Progress = silent
 ) -> Iterator[Sentence]:
     """With a `cache`, text that this pipeline has parsed before is read back."""
     tokenizer: Any = nlp.tokenizer
@@ -47,7 +47,7 @@ def add_objects(nlp: "Language", sentences: Sequence[Sentence], progress: Progre
                 verb.preposition = parsed.preposition
 
 
-def _docs(nlp: "Language", texts: Sequence[str], cache: SpaceCache | None) -> Iterable["Doc"]:
+def _docs(nlp: "Language", texts: Sequence[str], cache: Cache | None) -> Iterable["Doc"]:
     from spacy.tokens import DocBin
 
     docs = nlp.pipe(texts, batch_size=128)

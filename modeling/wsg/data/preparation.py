@@ -4,11 +4,11 @@ import logging
 from pathlib import Path
 
 from annotation.formats.errors import InputError
+from modeling.cache import Cache
 from modeling.corpus import Corpus
 from modeling.corpus.analysers import load_pipeline
 from modeling.encoders.encoder import Encoder
 from modeling.progress import Progress, part, silent
-from modeling.shift.cache import SpaceCache
 from modeling.wsg.data.parsing import add_objects, parse
 from modeling.wsg.data.partition import candidates, spawn
 from modeling.wsg.data.substitution import substitute
@@ -28,7 +28,7 @@ def prepare(
     locations: Locations,
     out: Path,
     progress: Progress = silent,
-    cache: SpaceCache | None = None,
+    cache: Cache | None = None,
 ) -> Dataset:
     """`locations` comes from `needs.locate`. Parses are kept in `cache`."""
     wordnet = WordNet(Path(locations.wordnet))

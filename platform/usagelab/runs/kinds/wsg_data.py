@@ -9,7 +9,9 @@ from annotation.formats.errors import InputError
 from annotation.studies.golds import gold_dataset
 from annotation.studies.models import Gold
 from annotation.studies.sense_names import sense_names
+from modeling.corpus import Corpus
 from modeling.evaluation.leakage import language_key
+from modeling.wsg.dataset import Dataset
 from modeling.wsg.needs import locate
 from modeling.wsg.settings import DataSettings, Partition, Senses, Tagger
 from usagelab.corpora.access import corpus_open
@@ -81,7 +83,18 @@ def work(settings: WsgDataSettings, job: Job) -> Outcome:
     else:
         locations = locate(corpus, chosen, resource_require)
         dataset = prepare(corpus, chosen, locations, job.out, job.progress, job.cache)
-    return Outcome(asdict(dataset.summary()) | dataset.provenance | {"dataset_hash": dataset.content_hash()})
+    about = {"dataset_hash": dataset.content_hash(), "warnings": _warnings(dataset, corpus)}
+    return Outcome(asdict(dataset.summary()) | dataset.provenance | about)
+
+
+def _warnings(dataset: Dataset, corpus: Corpus) -> list[str]:
+    sources = sum(child.split == "test" and child.role != "target" for child in dataset.children)
+    if sources >= 100:
+        return []
+    advice = "Use more text, or lower min_usages"
+    if corpus.has_senses and dataset.settings.senses == "domain":
+        advice = "Set senses to synset, which this corpus is tagged with"
+    return [f"The test verbs have only {sources} tokens to rank, so the scores will be rough. {advice}."]
 
 
 KIND = Kind(

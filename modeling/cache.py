@@ -1,4 +1,4 @@
-"""Where trained spaces are kept for later runs."""
+"""Where trained spaces, vectors and parses are kept for later runs."""
 
 import shutil
 import uuid
@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Protocol
 
 
-class SpaceCache(Protocol):
-    """A key is a safe file name. Both methods are called from the thread that called `measure_shift`."""
+class Cache(Protocol):
+    """A key is a safe file name. No other thread than the caller's uses it."""
 
     def get(self, key: str, destination: Path) -> bool:
         """Copy the file kept under the key to `destination`, and say whether there was one."""
