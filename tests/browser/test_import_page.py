@@ -1,6 +1,7 @@
 """From a spreadsheet with a mistake to a study, its downloads, and a token that the docs' examples use."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -38,6 +39,10 @@ def test_preview_import_add_download_and_the_api(installation, browser, tmp_path
     page.get_by_role("button", name="Add").click()
     expect(page.get_by_text("Added 0 words, 1 usage, 2 pairs")).to_be_visible()
     steps.tab(page, "Gold")
+    page.wait_for_load_state()
+    page.locator("form.card").dispatch_event("submit")  # sends nothing, like a server that takes its time
+    expect(page.locator("body")).to_have_attribute("data-working", re.compile(r"Working… \d+ s"))
+    page.reload()
     page.get_by_role("button", name="Freeze a gold").click()
     with steps.download(page, "Excel").open("rb") as file:
         cell = openpyxl.load_workbook(file)["uses"]["G6"]

@@ -48,11 +48,15 @@ def test_two_raw_texts_become_a_term_list_and_a_study(installation, browser):
     assert zipfile.is_zipfile(steps.download(page, "terms.xlsx"))
     assert b"<term>Teig</term>" in steps.download(page, "terms.tbx").read_bytes()
 
+    expect(page.get_by_label("Tick Teig", exact=True)).to_be_disabled()  # the general text lacks it
+    page.get_by_label("20 times in both corpora").check()
     tick(page, "geben")
     tick(page, "Form")
-    tick(page, "Teig")
-    page.get_by_role("button", name="Make a study of the ticked words (3)").click()
-    expect(page.get_by_text("It is not a lemma of general, so it is left out.")).to_be_visible()
+    page.get_by_label("Search").fill("Teig")
+    page.get_by_role("button", name="Show").click()
+    expect(page.get_by_text("No word matches.")).to_be_visible()
+    page.get_by_role("button", name="Make a study of the ticked words (2)").click()
+    expect(page.get_by_text("of the 60 usages needed").first).to_be_visible()
     page.get_by_role("button", name="Create the study anyway").click()
     expect(page.get_by_text("usages in 120 pairs")).to_be_visible()
 

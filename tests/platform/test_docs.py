@@ -4,6 +4,7 @@ import doctest
 import shlex
 import subprocess
 import sys
+from itertools import pairwise
 
 import click
 import pytest
@@ -64,13 +65,11 @@ def test_every_command_option_and_setting_exists(page):
         found = command(name)
         if isinstance(found, click.Group):
             found = found.commands[arguments.pop(0)]
+        settings = [value for option, value in pairwise(arguments) if option in ("--set", "--vary")]
         given, surplus, _ = found.make_parser(click.Context(found)).parse_args(arguments)
         assert not surplus
         if name in ("run", "sweep"):
-            assert (
-                assignments(given["assignments"] if "--set" in arguments else []).keys()
-                <= KINDS[given["kind"]].settings.model_fields.keys()
-            )
+            assert assignments(settings).keys() <= KINDS[given["kind"]].settings.model_fields.keys()
 
 
 def test_the_python_examples(tmp_path, monkeypatch, tiny_encoder):

@@ -31,7 +31,7 @@ class Guess:
     model: str
     best: list[str]
     true_rank: int
-    # Runs of version 0.1.0 did not store it.
+    # None in runs of version 0.1.0.
     candidates: int | None = None
 
 
