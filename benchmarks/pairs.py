@@ -1,6 +1,6 @@
-"""The cpu preset, cut to 6,000 usages, on CoMeDi's dev part, SURel and DWUG EN, against published figures.
+"""The cpu preset on CoMeDi's dev part, SURel and DWUG EN, against published figures.
 
-It trains on CoMeDi's train part and a quarter of WiC, without any word of the three tested sets, which leaves
+It trains on CoMeDi's train part and WiC, without any word of the three tested sets, which leaves
 no English CoMeDi. The frozen layers' states and the checkpoints stay in the benchmarks' home, so that a
 second start resumes.
 """
@@ -35,7 +35,6 @@ TRAINED = {
     "spanish": "es",
     "swedish": "sv",
 }
-USAGES = 6000
 # XL-DURel's, on the test part, which is not the part scored here.
 PUBLISHED_ALPHA = 0.67
 # Each with its language, its measure and the best published Spearman.
@@ -69,13 +68,13 @@ def run() -> Iterator[Case]:
 
 
 def train(exclude):
-    settings = preset_settings("cpu", usages=USAGES)
+    settings = preset_settings("cpu")
     sources = [
         Source(name, code, read_dataset(data(f"gold/comedi/train/{name}")).words)
         for name, code in TRAINED.items()
     ]
     dataset = prepare(
-        [*sources, Source("wic", "en", read_dataset(data("gold/wic/train.data.txt")).words[::4])], exclude
+        [*sources, Source("wic", "en", read_dataset(data("gold/wic/train.data.txt")).words)], exclude
     )
     folder = HOME / "pairs" / digest(dataset.content_hash(), asdict(settings))[:16]
     with terminal() as progress:

@@ -10,8 +10,6 @@ Preset = Literal["tiny", "cpu", "gpu"]
 
 @dataclass(frozen=True)
 class PairSettings:
-    """The defaults are the cpu preset."""
-
     depth: float = setting(
         0.92, "The share of the encoder's layers that is kept, from the bottom.", below=1.001
     )
@@ -43,12 +41,12 @@ class PairSettings:
 
 ENCODERS: dict[Preset, str] = {
     "tiny": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "cpu": "FacebookAI/xlm-roberta-base",
+    "cpu": "FacebookAI/xlm-roberta-large",
     "gpu": "FacebookAI/xlm-roberta-large",
 }
 PRESETS: dict[Preset, PairSettings] = {
     "tiny": PairSettings(trained_layers=1, usages=1000, epochs=1, checks=2),
-    "cpu": PairSettings(),
+    "cpu": PairSettings(depth=0.75, usages=16_000, batch=64, group=16),
     "gpu": PairSettings(
         depth=1, trained_layers=1000, window=128, usages=10**6, epochs=4, rate=1e-5, head_rate=1e-4, checks=12
     ),

@@ -30,8 +30,8 @@ class PresetSettings(OverridingSettings):
     )
     preset: Preset = Field(
         "cpu",
-        description="tiny takes a minute, for a trial. cpu takes up to an hour on 2 cores. gpu trains every "
-        "layer of a large encoder.",
+        description="tiny takes a minute, for a trial. cpu downloads 2.2 GB once, and takes up to an hour "
+        "on 2 cores. gpu trains every layer of the same encoder.",
     )
     model: Annotated[str, ModelName()] = Field(
         "",
