@@ -1,6 +1,7 @@
 """How far annotators agree: ordinal alpha, pairwise Spearman, and each against the others."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -59,18 +60,18 @@ def study_agreement(
     """`lemmas` and `names` are what the numbers in `judgments` stand for. `chosen` pairs are purposive."""
     ratings = _ratings(judgments)
     given, rated = judgments.without(chosen), ratings.without(chosen)
-    words = zip(
-        lemmas,
-        judgments.by_word(len(lemmas)),
-        given.by_word(len(lemmas)),
-        rated.by_word(len(lemmas)),
-        _pairwise(rated, rated.word, len(lemmas), names),
-        strict=False,
-    )
-    (overall,) = _pairwise(rated, np.zeros_like(rated.word), 1, names)
+    with ThreadPoolExecutor(2) as pool:  # the resampling takes longest, and lets another thread run
+        words = pool.map(
+            _agreement,
+            map(len, judgments.by_word(len(lemmas))),
+            given.by_word(len(lemmas)),
+            rated.by_word(len(lemmas)),
+            _pairwise(rated, rated.word, len(lemmas), names),
+        )
+        (overall,) = _pairwise(rated, np.zeros_like(rated.word), 1, names)
     return StudyAgreement(
         _agreement(len(judgments), given, rated, overall),
-        {lemma: _agreement(len(whole), some, counted, twos) for lemma, whole, some, counted, twos in words},
+        dict(zip(lemmas, words, strict=True)),
         _annotators(judgments, ratings, names),
         len(judgments) - len(given),
     )

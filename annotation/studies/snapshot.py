@@ -8,7 +8,7 @@ from django.db.models.functions import Cast
 from pydantic_core import from_json
 
 from annotation.formats import dataset as plain
-from annotation.studies.models import COUNTED, Judgment, JudgmentKind, Pair, Study, Usage, Word
+from annotation.studies.models import Judgment, JudgmentKind, Pair, Study, Usage, Word
 
 # As text, since Django takes longer to parse a row's JSON than to do all the rest.
 COLUMNS, SPANS = Cast("columns", TextField()), Cast("spans", TextField())
@@ -27,8 +27,8 @@ def study_dataset(study: Study, only: Word | None = None) -> plain.Dataset:
     own = Q(pair__word=only) if only else Q(participant__study=study)
     # Judgments are read first and in one query: one moment's state, whose pairs and people all exist below.
     judgments = list(
-        Judgment.objects.standing()
-        .filter(COUNTED | Q(kind=JudgmentKind.ADJUDICATION, value__gt=0), own)
+        Judgment.objects.counted(rulings=True)
+        .filter(own)
         .order_by("id")
         .values_list("pair", "participant", "kind", "swapped", "value", "comment", COLUMNS)
     )

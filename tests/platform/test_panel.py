@@ -1,12 +1,14 @@
 import json
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from annotation.formats.tree import write_zip
 from annotation.studies.golds import gold_freeze
@@ -171,3 +173,19 @@ def test_a_refused_corpus_upload_is_not_kept(panel, settings, tmp_path):
     fields = {"files": SimpleUploadedFile("a.txt", b"Some text."), "name": "a", "language": "English"}
     assert b"is not a language code" in panel.post(reverse("console:corpus_add"), fields).content
     assert not list(tmp_path.rglob("*.txt"))
+
+
+def test_the_list_of_runs_tells_them_apart_and_says_how_long_one_has_taken(panel, researcher):
+    now = timezone.now()
+    times = {"started_at": now - timedelta(seconds=75), "heartbeat_at": now}
+    settings = {"model": "7", "source": "1850", "target": "1990"}
+    run = Run.objects.create(
+        kind="shift-contextual",
+        settings=settings,
+        created_by=researcher,
+        state="running",
+        progress=0.4,
+        **times,
+    )
+    assert "from run 7, 1850, 1990" in panel.get(reverse("console:runs")).text
+    assert panel.get(reverse("console:run_status", args=[run.pk])).json()["pace"] == "40% after 0:01:15"

@@ -3,7 +3,6 @@
 from annotation.studies.models.content import Clustering, Pair, Sampling, SenseName, Stop, Usage, Word
 from annotation.studies.models.golds import GOLD_SUMMARY, Gold, GoldWord
 from annotation.studies.models.judgments import (
-    COUNTED,
     Judgment,
     JudgmentKind,
     JudgmentQuerySet,
@@ -14,7 +13,6 @@ from annotation.studies.models.quality import CheckPair, Exercise, Flag, Tutoria
 from annotation.studies.models.study import Invitation, Participant, Role, Study, StudyState, new_token
 
 __all__ = [
-    "COUNTED",
     "GOLD_SUMMARY",
     "CheckPair",
     "Clustering",

@@ -4,7 +4,7 @@ import uuid
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotation.studies.models.content import Pair
@@ -46,16 +46,14 @@ class JudgmentKind(models.TextChoices):
     MODEL = "model"
 
 
-COUNTED = Q(participant__excluded=False) & (
-    Q(kind__in=[JudgmentKind.SLOT, JudgmentKind.LATE, JudgmentKind.IMPORTED])
-    | Q(kind=JudgmentKind.CHECK, slot__isnull=False)
-)
-
-
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
-    def counted(self) -> "JudgmentQuerySet":
-        """What agreement and golds rest on."""
-        return self.standing().filter(COUNTED)
+    def counted(self, rulings: bool = False) -> "JudgmentQuerySet":
+        """What agreement rests on. Golds also take the `rulings`."""
+        # Not a join, which would look up a slot for every judgment, when few are checks.
+        needed = Q(kind=JudgmentKind.CHECK) & Exists(Slot.objects.filter(judgment=OuterRef("pk")))
+        given = Q(kind__in=[JudgmentKind.SLOT, JudgmentKind.LATE, JudgmentKind.IMPORTED]) | needed
+        ruled = Q(kind=JudgmentKind.ADJUDICATION, value__gt=0) if rulings else Q()
+        return self.standing().filter((Q(participant__excluded=False) & given) | ruled)
 
     def standing(self) -> "JudgmentQuerySet":
         """Those that no correction has superseded."""

@@ -80,9 +80,12 @@ class Run(models.Model):
     @property
     def subject(self) -> str:
         """What tells it from other runs of its kind in a list."""
-        named = (self.settings.get(name) for name in SUBJECTS)
-        parts = [each for value in named if value for each in (value if isinstance(value, list) else [value])]
-        return ", ".join(f"from run {each}" if each.isdecimal() else each for each in parts)
+        parts = []
+        for name in SUBJECTS:
+            value = self.settings.get(name) or []
+            is_run = name in ("model", "data") and self.kind != "shift-upload" and str(value).isdecimal()
+            parts += [f"from run {value}"] if is_run else value if isinstance(value, list) else [value]
+        return ", ".join(parts)
 
     @property
     def duration(self) -> timedelta | None:
