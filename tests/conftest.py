@@ -1,6 +1,7 @@
 import os
 import random
 import shutil
+from collections import Counter
 from urllib.parse import urlsplit
 
 import pytest
@@ -26,6 +27,15 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Each reason for a skip once, where pytest would list it for every test."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    if reasons := Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped):
+        terminalreporter.section("skipped; docs/development.md says how to get each")
+        for reason, count in sorted(reasons.items()):
+            terminalreporter.line(f"{count:4}  {reason}")
 
 
 @pytest.fixture(autouse=True)

@@ -18,5 +18,5 @@ def unavailable(reason):
 def real_data(relative):
     path = ROOT / relative
     if not path.exists():
-        unavailable(f"needs {relative} under USAGELAB_TEST_DATA (see docs/development.md)")
+        unavailable(f"needs {relative} under USAGELAB_TEST_DATA")
     return path

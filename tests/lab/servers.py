@@ -134,7 +134,7 @@ def listens(port):
 def small_disk(folder, megabytes):
     folder.mkdir(parents=True)
     mount = ["mount", "-t", "tmpfs", "-o", f"size={megabytes}m", "tmpfs", folder]
-    if subprocess.run(mount, capture_output=True).returncode:
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
         unavailable("needs root on Linux, to mount a small disk")
     try:
         yield folder
