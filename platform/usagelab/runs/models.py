@@ -80,7 +80,7 @@ class Run(models.Model):
     @property
     def subject(self) -> str:
         """What tells it from other runs of its kind in a list."""
-        parts = []
+        parts: list[str] = []
         for name in SUBJECTS:
             value = self.settings.get(name) or []
             is_run = name in ("model", "data") and self.kind != "shift-upload" and str(value).isdecimal()
