@@ -56,37 +56,33 @@ class Judgments:
         They are sorted by pair.
         """
         key = self.pair * (self.annotator.max(initial=0) + 1) + self.annotator
-        order = np.argsort(key * len(SCALE) + self.value)
-        values, starts = self.value[order], np.flatnonzero(np.diff(key[order], prepend=-1))
-        last = np.append(starts, len(order))[1:] - 1
-        # An entry's 0s come first. If it has nothing else, the last of them stands.
-        lowest = np.minimum(starts + np.add.reduceat(values == 0, starts, dtype=int), last)
-        value = (values[(lowest + last) // 2] + values[(lowest + last + 1) // 2]) / 2
-        first = order[starts]
+        first, value = _medians(key, self.value)
         return Judgments(self.word[first], self.pair[first], self.annotator[first], value)
 
 
 def rows_by(numbers: np.ndarray, count: int) -> list[np.ndarray]:
     """For each number below `count`, the positions that have it."""
-    order = np.argsort(
-        numbers.astype(np.min_scalar_type(count)), kind="stable"
-    )  # a radix sort, up to 16 bits
+    small = numbers.astype(np.min_scalar_type(count))  # up to 16 bits, NumPy uses a radix sort
+    order = np.argsort(small, kind="stable")
     return np.split(order, np.searchsorted(numbers[order], range(1, count)))[:count]
 
 
-def _grouped_median(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct keys, sorted, and the median of each one's values."""
-    order = np.lexsort((values, keys))
-    distinct, start, count = np.unique(keys[order], return_index=True, return_counts=True)
-    ordered = values[order]
-    return distinct, (ordered[start + (count - 1) // 2] + ordered[start + count // 2]) / 2
+def _medians(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each distinct key, in order: one of its positions, and the median of its values above 0, else 0."""
+    order = np.argsort(keys * len(SCALE) + values)
+    values, starts = values[order], np.flatnonzero(np.diff(keys[order], prepend=-1))
+    last = np.append(starts, len(order))[1:] - 1
+    # A key's 0s come first. If it has nothing else, the last of them stands.
+    lowest = np.minimum(starts + np.add.reduceat(values == 0, starts, dtype=int), last)
+    return order[starts], (values[(lowest + last) // 2] + values[(lowest + last + 1) // 2]) / 2
 
 
 def edge_weights(collapsed: Judgments, averaging: Averaging) -> tuple[np.ndarray, np.ndarray]:
     """The pairs that someone rated from 1 to 4, and their average over annotators."""
     rated = collapsed[collapsed.value > 0]
     if averaging == "median":
-        return _grouped_median(rated.pair, rated.value)
+        first, medians = _medians(rated.pair, rated.value)
+        return rated.pair[first], medians
     pairs, unit, raters = np.unique(rated.pair, return_inverse=True, return_counts=True)
     return pairs, np.bincount(unit, rated.value) / raters
 

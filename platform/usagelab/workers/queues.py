@@ -33,8 +33,10 @@ def why_waiting(runs: Iterable[Run]) -> list[str]:
         if not run.for_workers:
             return "The command that made this run is about to start it."
         trouble, free, waiting = state_of(KINDS[run.kind].queue)
-        if trouble or (ahead := bisect_left(waiting, run.pk)) < free:
-            return trouble or "A worker is free, and will take this run within seconds."
+        if trouble:
+            return trouble
+        if (ahead := bisect_left(waiting, run.pk)) < free:
+            return "A worker is free, and will take this run within seconds."
         return f"Every device that can take this run is busy. Runs ahead of this one: {ahead}."
 
     return list(map(why, runs))
