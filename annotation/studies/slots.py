@@ -113,5 +113,6 @@ def slots_fill(study: Study, pairs: QuerySet[Pair]) -> None:
         slot=None,
     )
     for judgment in spare.order_by("id"):
-        slot = open_slots.filter(pair=judgment.pair_id).values("pk")[:1]
-        Slot.objects.filter(pk__in=slot).update(participant=judgment.participant_id, judgment=judgment)
+        # Not as a subquery: PostgreSQL may run one for every row, and each time lock another slot.
+        if slot := open_slots.filter(pair=judgment.pair_id).values_list("pk", flat=True).first():
+            Slot.objects.filter(pk=slot).update(participant=judgment.participant_id, judgment=judgment)

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotation.studies.golds import gold_dataset, gold_freeze
 from annotation.studies.models import Judgment, Showing, Slot
-from annotation.studies.people import participant_remove
+from annotation.studies.people import participant_remove, participant_set_excluded
 from annotation.studies.selectors import agreement_now, study_progress
 from annotation.studies.slots import slots_set_wanted
 from tests import samples
@@ -154,3 +154,18 @@ def test_racing_submits_for_one_pair_store_one(transactional_db):
     answers = at_once(lambda value: person.judge(pair, value).json()["outcome"], [0, 1, 2, 3, 4])
     assert Counter(answers) == {"saved": 1, "conflict": 4}
     assert Judgment.objects.count() == 1
+
+
+def test_a_restored_judgment_fills_one_slot_under_any_query_plan(study):
+    slots_set_wanted(study, 3)
+    person = Annotator(study, "a")
+    judged = person.judge_all()
+    participant_set_excluded(person.participant, True)
+    if connection.vendor == "postgresql":  # leaves it a plan that runs a subquery again for every row
+        with connection.cursor() as cursor:
+            for method in ("hashagg", "hashjoin", "mergejoin", "material", "sort"):
+                cursor.execute(f"SET LOCAL enable_{method} = off")
+    participant_set_excluded(person.participant, False)
+    filled = Slot.objects.filter(participant=person.participant, judgment__isnull=False)
+    assert list(Counter(filled.values_list("pair")).values()) == [1] * judged
+    assert Slot.objects.filter(participant=None).count() == 2 * judged > 0
