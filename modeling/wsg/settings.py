@@ -20,6 +20,8 @@ StandIn = Literal["children", "mask"]
 
 MODELS = ("mlm", "sts", "prototype", "exemplar")
 CHAINING_MODELS = ("prototype", "exemplar")
+# The true source is ranked among this many tokens, where the verbs have enough.
+CANDIDATES = 100
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,9 @@ def test_the_panel_shows_children_with_their_sentences_and_then_table_2(corpus, 
     address = reverse("console:run", args=[data.pk])
     page = panel.get(address, {"verb": "Sa"})
     assert "371,920" in page.text
+    [warning] = data.result["warnings"]
+    assert "tokens to rank, so the scores will be rough. Use more text" in warning
+    assert escape(warning) in page.text
     [family] = page.context["page"]
     number, child = family.children[0]
     assert (family.parent, child.gloss) == ("say", "express in words")

@@ -6,8 +6,9 @@ import numpy as np
 
 from modeling.wsg.analysis.findings import Guess, Prediction
 from modeling.wsg.dataset import Example
+from modeling.wsg.settings import CANDIDATES
 from modeling.wsg.training.pairs import Pairs
-from modeling.wsg.training.ranking import CANDIDATES, Scorer
+from modeling.wsg.training.ranking import Scorer
 
 QUERIES, BEST = 6, 3
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotation.measures.estimate import RESAMPLES, Estimate
+from modeling.wsg.settings import CANDIDATES
 from modeling.wsg.training.pairs import Pairs
 
-CANDIDATES = 100
 NEGATIVE_SETS = 5
 QUERIES_AT_ONCE = 64
 

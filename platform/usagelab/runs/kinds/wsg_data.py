@@ -13,7 +13,7 @@ from modeling.corpus import Corpus
 from modeling.evaluation.leakage import language_key
 from modeling.wsg.dataset import Dataset
 from modeling.wsg.needs import locate
-from modeling.wsg.settings import DataSettings, Partition, Senses, Tagger
+from modeling.wsg.settings import CANDIDATES, DataSettings, Partition, Senses, Tagger
 from usagelab.corpora.access import corpus_open
 from usagelab.corpora.resources import resource_require
 from usagelab.runs.kind import ADVANCED, Job, Kind, Outcome, Settings
@@ -89,7 +89,7 @@ def work(settings: WsgDataSettings, job: Job) -> Outcome:
 
 def _warnings(dataset: Dataset, corpus: Corpus) -> list[str]:
     sources = sum(child.split == "test" and child.role != "target" for child in dataset.children)
-    if sources >= 100:
+    if sources >= CANDIDATES:
         return []
     advice = "Use more text, or lower min_usages"
     if corpus.has_senses and dataset.settings.senses == "domain":

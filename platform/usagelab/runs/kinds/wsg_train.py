@@ -11,7 +11,7 @@ from annotation.studies.models import Gold, Word
 from modeling.evaluation.leakage import word_key
 from modeling.progress import part
 from modeling.wsg.dataset import Dataset
-from modeling.wsg.settings import Method, Preset, TrainSettings, preset_settings
+from modeling.wsg.settings import CANDIDATES, Method, Preset, TrainSettings, preset_settings
 from usagelab.corpora.resources import resource_require
 from usagelab.runs.kind import Job, Kind, Outcome
 from usagelab.runs.kinds.presets import OverridingSettings, overrides
@@ -76,10 +76,11 @@ def work(settings: PresetSettings, job: Job) -> Outcome:
     trained = Trained(job.out, dataset, chosen, settings.split)
     analyse(trained, examples_in(folder), resource_require, job.out, part(job.progress, TRAINING_SHARE, 1))
     warnings = []
-    if results.candidates < 100:
+    if results.candidates < CANDIDATES:
         warnings.append(
             f"The {results.split} verbs give only {results.candidates - 1} negatives, so these figures are "
-            f"MRR-{results.candidates}, where chance is {results.chance:.1f}. Do not compare with MRR-100."
+            f"MRR-{results.candidates}, where chance is {results.chance:.1f}. "
+            f"Do not compare with MRR-{CANDIDATES}."
         )
     return Outcome(asdict(results) | {"seed": chosen.seed, "warnings": warnings})
 
