@@ -57,7 +57,7 @@ def run() -> Iterator[Case]:
     for name, (language, measure, published) in CHANGE.items():
         yield Case(
             f"{name}, Spearman of APD with {measure}",
-            spearman(learned, name, language, measure, change[name]),
+            change_spearman(learned, name, language, measure, change[name]),
             published,
         )
     yield Case(
@@ -95,7 +95,7 @@ def alpha(learned, name, language, dataset) -> float:
     return found.alpha.value
 
 
-def spearman(learned, name, language, measure, dataset) -> float:
+def change_spearman(learned, name, language, measure, dataset) -> float:
     summary = summarise(dataset, Rules())
     words, _ = two_sided(dataset.words, groupings := summary.two_groupings())
     vectors = _vectors(learned, language, words)

@@ -46,15 +46,19 @@ class Encoder:
             ) from error
         self.revision = _revision(name)
         self.depth: int = config.num_hidden_layers
-        self.window = min(window, self.tokenizer.model_max_length)
-        if self.window > (positions := getattr(config, "max_position_embeddings", self.window)):
-            self.window = positions - RESERVED_POSITIONS
         self.hardware = hardware or local_hardware()
         self.is_bert = config.model_type in BERT_FAMILY and not config.is_decoder
         self.knows_markers = set(MARKERS) <= self.tokenizer.get_added_vocab().keys()
         model = model.get_encoder() if config.is_encoder_decoder else model
         self.model = model.to(self.hardware.device).eval()
+        self.window = self.fitting(window)
         log.info("Loaded %s (%d layers) on %s", name, self.depth, self.hardware)
+
+    def fitting(self, window: int) -> int:
+        """As many of these tokens as the model can read at once."""
+        window = min(window, self.tokenizer.model_max_length)
+        positions = getattr(self.model.config, "max_position_embeddings", window)
+        return window if window <= positions else positions - RESERVED_POSITIONS
 
     def layer(self, number: int) -> int:
         """Counted from the embeddings, which are 0. -1 is the last."""

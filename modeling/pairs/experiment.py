@@ -74,6 +74,7 @@ def learn(
         progress(0, "Loading the model, which is downloaded the first time")
         encoder = Encoder(model, settings.window, hardware)
         recipe = asdict(settings) | {"dataset": dataset.content_hash(), "model": encoder.revision}
+        del recipe["reading_window"]  # no checkpoint depends on it
         claim(checkpoints, recipe, hardware, saved)
         network = PairNetwork(encoder, settings, states or checkpoints / STATES)
         everything = examples(network, words, settings, part(progress, 0, 0.5))
@@ -92,6 +93,7 @@ def learn(
         progress(0.95, "Fitting the thresholds")
         after = score(network, development)
         thresholds = graded_thresholds(after)
+    encoder.window = encoder.fitting(max(settings.window, settings.reading_window))
 
     seen = defaultdict(set)
     for word in words:

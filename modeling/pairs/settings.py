@@ -15,6 +15,9 @@ class PairSettings:
     )
     trained_layers: int = setting(3, "How many of the kept layers learn, from the top.", least=0)
     window: int = setting(32, "Tokens around the target.", least=8, below=10**4)
+    reading_window: int = setting(
+        0, "The tokens that the finished model reads, if more than it was trained on.", least=0, below=10**4
+    )
     lemmatise: bool = setting(False, "Put the lemma in the target's place.")
     usages: int = setting(40_000, "The most usages to read. Words with many give up some.", least=16)
     development_share: float = setting(
@@ -46,7 +49,7 @@ ENCODERS: dict[Preset, str] = {
 }
 PRESETS: dict[Preset, PairSettings] = {
     "tiny": PairSettings(trained_layers=1, usages=1000, epochs=1, checks=2),
-    "cpu": PairSettings(depth=0.75, usages=16_000, batch=64, group=16),
+    "cpu": PairSettings(depth=0.875, trained_layers=6, reading_window=64, usages=16_000, batch=64, group=16),
     "gpu": PairSettings(
         depth=1, trained_layers=1000, window=128, usages=10**6, epochs=4, rate=1e-5, head_rate=1e-4, checks=12
     ),

@@ -8,12 +8,13 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.formats.dataset import Word
+from annotation.formats.dataset import Usage, Word
 from annotation.formats.errors import InputError
 from annotation.formats.reading import read_dataset
 from annotation.measures.ranks import spearman
 from modeling.encoders.card import Card
 from modeling.encoders.choices import Choices
+from modeling.encoders.encoder import Encoder
 from modeling.encoders.model import UsageModel
 from modeling.evaluation.leakage import seen_among
 from modeling.evaluation.pair_level import score_pairs
@@ -61,6 +62,19 @@ def test_the_saved_model_gives_the_vectors_that_training_ended_with(trained):
     word.usages.sort(key=lambda usage: usage.identifier)
     (loaded,) = UsageModel(str(trained[0]), Choices()).vectors([word])
     assert (loaded * trained[2]).sum(1).min() > 0.99
+
+
+def test_a_model_reads_more_than_it_trained_on_but_no_more_than_its_encoder_can(tiny_encoder, tmp_path):
+    def windows_read(reading_window):
+        short = replace(SETTINGS, epochs=0.5, window=8, reading_window=reading_window)
+        learn(DATASET, str(tiny_encoder), short, tmp_path / "checkpoints").publish(tmp_path)
+        model = UsageModel(str(tmp_path), Choices())
+        word = Word("bank", [Usage("long", "bank " * 5000, ((0, 4),))])
+        assert np.isfinite(model.vectors([word])[0]).all()
+        return len(model.windows([word])[0].tokens)
+
+    most = Encoder(str(tiny_encoder), 9999).window
+    assert [windows_read(each) for each in (0, 4, 20, 9999)] == [8, 8, 20, most]
 
 
 def test_a_trained_model_is_not_read_at_another_layer_or_trained_again(trained, tmp_path):
